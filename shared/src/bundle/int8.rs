@@ -1,0 +1,106 @@
+//! Symmetric int8 quantization, with one scale for each row of a matrix.
+
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+
+use crate::network::Arrays;
+use crate::{Error, Result};
+
+/// A matrix `name` is stored as int8, beside its f32 scales in `name.scale`.
+pub(super) const SCALE_SUFFIX: &str = ".scale";
+
+/// A matrix whose numbers are `values[row][column] * scales[row]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Int8Matrix {
+    pub(crate) values: Vec<i8>,
+    pub(crate) scales: Vec<f32>,
+}
+
+impl Int8Matrix {
+    pub(crate) fn quantize(values: &[f32], columns: usize) -> Self {
+        let mut matrix = Self { values: Vec::with_capacity(values.len()), scales: Vec::new() };
+        for row in values.chunks(columns) {
+            let largest =
+                row.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+            let scale = largest / 127.0;
+            matrix.values.extend(row.iter().map(|value| (value / scale).round() as i8));
+            matrix.scales.push(scale);
+        }
+        matrix
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.scales.len()
+    }
+
+    pub(crate) fn columns(&self) -> usize {
+        self.values.len() / self.rows()
+    }
+
+    pub(crate) fn dequantize_rows(&self, rows: impl ExactSizeIterator<Item = usize>) -> Vec<f32> {
+        let columns = self.columns();
+        let mut values = Vec::with_capacity(rows.len() * columns);
+        for row in rows {
+            let scale = self.scales[row];
+            values.extend(
+                self.values[row * columns..][..columns]
+                    .iter()
+                    .map(|&value| f32::from(value) * scale),
+            );
+        }
+        values
+    }
+}
+
+/// A member's `weights.safetensors`: matrices in int8, and vectors as they are.
+pub fn quantize(weights: &Arrays) -> Result<Vec<u8>> {
+    let mut tensors: Vec<(String, Dtype, Vec<usize>, Vec<u8>)> = Vec::new();
+    for (name, array) in &weights.0 {
+        if !array.values.iter().all(|value| value.is_finite()) {
+            return Err(Error::malformed(name, "it holds numbers that are not finite"));
+        }
+        if let [rows, columns @ (1..)] = array.shape[..] {
+            let matrix = Int8Matrix::quantize(&array.values, columns);
+            tensors.push((
+                name.clone(),
+                Dtype::I8,
+                array.shape.clone(),
+                bytemuck::cast_slice(&matrix.values).to_vec(),
+            ));
+            tensors.push((
+                format!("{name}{SCALE_SUFFIX}"),
+                Dtype::F32,
+                vec![rows],
+                bytemuck::cast_slice(&matrix.scales).to_vec(),
+            ));
+        } else {
+            tensors.push((
+                name.clone(),
+                Dtype::F32,
+                array.shape.clone(),
+                bytemuck::cast_slice(&array.values).to_vec(),
+            ));
+        }
+    }
+    let views = tensors.iter().map(|(name, dtype, shape, bytes)| {
+        TensorView::new(*dtype, shape.clone(), bytes).map(|view| (name, view))
+    });
+    let unwritable = |error| Error::malformed("a tensor", error);
+    safetensors::serialize(views.collect::<Result<Vec<_>, _>>().map_err(unwritable)?, None)
+        .map_err(unwritable)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Int8Matrix;
+
+    #[test]
+    fn each_row_is_within_half_a_step_of_its_own_scale() {
+        let values = [1.0, -0.3, 0.52, 100.0, 3.3, -127.0, 0.0, 0.0, 0.0];
+        let restored = Int8Matrix::quantize(&values, 3).dequantize_rows(0..3);
+        let half_steps = [0.5 / 127.0, 0.5, 0.0];
+        for (at, (value, restored)) in values.iter().zip(restored).enumerate() {
+            assert!((value - restored).abs() <= half_steps[at / 3], "{value} became {restored}");
+        }
+    }
+}

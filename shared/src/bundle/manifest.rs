@@ -1,0 +1,175 @@
+//! A bundle's `manifest.json`.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{Architecture, Calibration, Error, Result, Thresholds, from_versioned_json};
+
+/// Everything about a bundle but its weights and vocabularies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The version of the bundle format.
+    pub format: u32,
+    /// The model's name.
+    pub name: String,
+    /// The model's version.
+    pub version: String,
+    /// The terms of the training data, which the weights carry.
+    pub terms: String,
+    /// The networks whose scores are averaged.
+    pub members: Vec<Member>,
+    /// Applied to the average.
+    pub calibration: Calibration,
+    /// Applied to the calibrated scores.
+    pub thresholds: Thresholds,
+    /// Sentences with known scores, to test a device on.
+    pub probes: Vec<Probe>,
+}
+
+/// One network of a bundle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its name in the recipe.
+    pub name: String,
+    /// Its shape.
+    pub architecture: Architecture,
+    /// Its int8 weights, in safetensors.
+    pub weights: FileEntry,
+    /// Its `tokenizer.json`.
+    pub tokenizer: FileEntry,
+}
+
+impl Member {
+    /// Describes a member whose files go in a folder of its name.
+    pub fn new(name: &str, architecture: Architecture, weights: &[u8], tokenizer: &[u8]) -> Self {
+        let entry = |file: &str, contents: &[u8]| FileEntry {
+            path: format!("{name}/{file}"),
+            bytes: contents.len() as u64,
+            sha256: sha256_hex(contents),
+        };
+        Self {
+            name: name.into(),
+            architecture,
+            weights: entry("weights.safetensors", weights),
+            tokenizer: entry("tokenizer.json", tokenizer),
+        }
+    }
+}
+
+/// A file of a bundle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FileEntry {
+    /// From the bundle's folder, with forward slashes.
+    pub path: String,
+    /// Its size.
+    pub bytes: u64,
+    /// Its SHA-256, in hexadecimal.
+    pub sha256: String,
+}
+
+impl FileEntry {
+    /// Checks that `contents` are this file.
+    pub fn verify(&self, contents: &[u8]) -> Result<()> {
+        let reason = if contents.len() as u64 != self.bytes {
+            format!("it has {} bytes, and the manifest says {}", contents.len(), self.bytes)
+        } else if sha256_hex(contents) != self.sha256 {
+            "its SHA-256 differs from the manifest's".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Damaged { file: self.path.clone(), reason })
+    }
+
+    fn stays_inside_bundle(&self) -> bool {
+        let plain = |char: char| char.is_ascii_alphanumeric() || "._-".contains(char);
+        self.path
+            .split('/')
+            .all(|part| !part.is_empty() && !part.starts_with('.') && part.chars().all(plain))
+    }
+}
+
+/// The SHA-256 of `contents`, in lower-case hexadecimal.
+pub fn sha256_hex(contents: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(contents))
+}
+
+/// A sentence and the calibrated PCL score that the exporter measured for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    /// The sentence.
+    pub text: String,
+    /// Its score.
+    pub score: f32,
+}
+
+impl Manifest {
+    /// The manifest's name in a bundle's folder.
+    pub const FILE: &'static str = "manifest.json";
+    /// The newest format, which is the one written.
+    pub const FORMAT: u32 = 1;
+
+    /// A manifest in the newest format, with no probes yet.
+    pub fn new(
+        name: String,
+        version: String,
+        terms: String,
+        members: Vec<Member>,
+        calibration: Calibration,
+        thresholds: Thresholds,
+    ) -> Self {
+        Self {
+            format: Self::FORMAT,
+            name,
+            version,
+            terms,
+            members,
+            calibration,
+            thresholds,
+            probes: Vec::new(),
+        }
+    }
+
+    /// Reads and checks a manifest.
+    pub fn from_json(json: &[u8]) -> Result<Self> {
+        let manifest: Self = from_versioned_json(Self::FILE, json, Self::FORMAT)?;
+        manifest.validate()?;
+        Ok(manifest)
+    }
+
+    /// The name and version, as reports give them.
+    pub fn title(&self) -> String {
+        format!("{} {}", self.name, self.version)
+    }
+
+    /// Every file but the manifest itself.
+    pub fn files(&self) -> impl Iterator<Item = &FileEntry> {
+        self.members.iter().flat_map(|member| [&member.weights, &member.tokenizer])
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let invalid = |reason: &str| Err(Error::malformed(Self::FILE, reason));
+        if self.members.is_empty() {
+            return invalid("it lists no members");
+        }
+        if let Some(file) = self.files().find(|file| !file.stays_inside_bundle()) {
+            return invalid(&format!(
+                "the path {:?} is not a plain path inside the bundle",
+                file.path
+            ));
+        }
+        let Thresholds { pcl, categories, highlight } = &self.thresholds;
+        let mut thresholds =
+            [pcl.low, pcl.normal, pcl.high, *highlight].into_iter().chain(categories.0);
+        if !thresholds.all(|threshold| threshold > 0.0 && threshold <= 1.0) {
+            return invalid("every threshold must be above 0 and at most 1");
+        }
+        let mut lines = self.calibration.categories.0.iter().chain([&self.calibration.pcl]);
+        if !lines.all(|line| line.slope.is_finite() && line.intercept.is_finite()) {
+            return invalid("its calibration is not finite");
+        }
+        self.members.iter().try_for_each(|member| member.architecture.validate())
+    }
+}

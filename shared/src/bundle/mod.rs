@@ -1,0 +1,15 @@
+//! The bundle: a manifest, and each member's int8 weights and tokenizer.
+
+#[cfg(feature = "model")]
+mod int8;
+mod manifest;
+#[cfg(feature = "model")]
+mod reader;
+
+#[cfg(feature = "model")]
+pub(crate) use int8::Int8Matrix;
+#[cfg(feature = "model")]
+pub use int8::quantize;
+pub use manifest::{FileEntry, Manifest, Member, Probe, sha256_hex};
+#[cfg(feature = "model")]
+pub(crate) use reader::Int8Weights;

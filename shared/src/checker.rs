@@ -1,0 +1,119 @@
+//! A loaded bundle: text in, findings out.
+
+use burn::tensor::{Device, Tensor};
+
+use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest};
+use crate::network::{Array, Kernels, Network, Portable};
+use crate::report::Paragraph;
+use crate::text::{Canonical, paragraphs};
+use crate::{Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, judge};
+
+/// How far a device's probe scores may be from the bundle's.
+const PROBE_TOLERANCE: f32 = 0.01;
+
+/// Checks text with a bundle's networks.
+///
+/// Its methods are `async` because WebGPU returns results that way. Other devices never wait.
+pub struct Checker {
+    manifest: Manifest,
+    members: Vec<Scorer>,
+}
+
+impl Checker {
+    /// Loads a bundle onto any Burn device. `read` returns the contents of one of its files.
+    pub fn on_device<B: AsRef<[u8]>, E: From<Error>>(
+        manifest: Manifest,
+        read: impl FnMut(&FileEntry) -> Result<B, E>,
+        device: &Device,
+        batching: Batching,
+    ) -> Result<Self, E> {
+        fn dequantize(matrix: Int8Matrix, device: &Device) -> Tensor<2> {
+            let shape = vec![matrix.rows(), matrix.columns()];
+            Array { values: matrix.dequantize_rows(0..shape[0]), shape }.into_tensor(device)
+        }
+        Self::load(manifest, read, device, Portable::new(device), dequantize, batching)
+    }
+
+    fn load<K, B: AsRef<[u8]>, E: From<Error>>(
+        manifest: Manifest,
+        mut read: impl FnMut(&FileEntry) -> Result<B, E>,
+        device: &Device,
+        kernels: K,
+        prepare: fn(Int8Matrix, &Device) -> K::Matrix,
+        batching: Batching,
+    ) -> Result<Self, E>
+    where
+        K: Kernels<Matrix: Send + Sync> + Clone + Send + Sync + 'static,
+    {
+        manifest.validate()?;
+        let mut verified = |file: &FileEntry| {
+            let contents = read(file)?;
+            file.verify(contents.as_ref())?;
+            Ok::<_, E>(contents)
+        };
+        let mut members = Vec::new();
+        for member in &manifest.members {
+            let tokenizer =
+                Tokenizer::new(verified(&member.tokenizer)?.as_ref(), &member.architecture)?;
+            let bytes = verified(&member.weights)?;
+            let mut weights =
+                Int8Weights::new(&member.weights.path, bytes.as_ref(), device, prepare)?;
+            let network = Network::load(&member.architecture, &mut weights)?;
+            members.push(Scorer::new(tokenizer, network, kernels.clone(), batching));
+        }
+        Ok(Self { manifest, members })
+    }
+
+    /// The bundle's manifest.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// Every paragraph of a document with its verdict, at offsets from the document's start.
+    pub async fn check(&self, document: &str, sensitivity: Sensitivity) -> Result<Vec<Paragraph>> {
+        let passages = paragraphs(document);
+        let texts: Vec<&str> = passages.iter().map(|passage| passage.text).collect();
+        let verdicts = self.check_paragraphs(&texts, sensitivity).await?;
+        Ok(verdicts
+            .into_iter()
+            .zip(passages)
+            .map(|(verdict, passage)| verdict.placed_at(passage.chars.start))
+            .collect())
+    }
+
+    /// The verdict on each text as one paragraph, at offsets from its own start.
+    pub async fn check_paragraphs(
+        &self,
+        texts: &[&str],
+        sensitivity: Sensitivity,
+    ) -> Result<Vec<Paragraph>> {
+        let canonical: Vec<_> = texts.iter().map(|text| Canonical::new(text)).collect();
+        let scores = self.score(&canonical).await?;
+        let thresholds = &self.manifest.thresholds;
+        Ok((0..texts.len())
+            .map(|at| judge(texts[at], &canonical[at], &scores[at], thresholds, sensitivity))
+            .collect())
+    }
+
+    /// The members' mean scores for each paragraph, calibrated.
+    pub async fn score(&self, paragraphs: &[Canonical]) -> Result<Vec<Scores>> {
+        let mut by_member = Vec::new();
+        for member in &self.members {
+            by_member.push(member.score(paragraphs).await?);
+        }
+        let means = Scores::mean_by_paragraph(&by_member).into_iter();
+        Ok(means.map(|mean| self.manifest.calibration.apply(mean)).collect())
+    }
+
+    /// Checks that this device gives the bundle's probe sentences their recorded scores.
+    pub async fn run_probes(&self) -> Result<()> {
+        let probes = &self.manifest.probes;
+        let texts: Vec<_> = probes.iter().map(|probe| Canonical::new(&probe.text)).collect();
+        for (probe, scores) in probes.iter().zip(self.score(&texts).await?) {
+            if (scores.pcl - probe.score).abs() > PROBE_TOLERANCE {
+                return Err(Error::ProbeMismatch { expected: probe.score, found: scores.pcl });
+            }
+        }
+        Ok(())
+    }
+}

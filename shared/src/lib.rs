@@ -1,0 +1,42 @@
+//! Finds patronizing and condescending language (PCL) in a draft, natively and in the browser.
+//!
+//! Text flows one way: document → [paragraphs](text::paragraphs) → [canonical text](text::Canonical)
+//! → token windows → network → [`Scores`] → [findings](judge) → [`report`]. `Checker` runs all of
+//! it. The crate touches no file, network, page or terminal.
+
+mod advice;
+mod architecture;
+pub mod bundle;
+mod category;
+mod error;
+mod findings;
+pub mod report;
+mod scores;
+pub mod text;
+mod thresholds;
+mod versioned;
+
+pub use advice::Advice;
+pub use architecture::{Architecture, EncoderConfig, Pooling};
+pub use category::{Category, PerCategory};
+pub use error::{Error, Result};
+pub use findings::judge;
+pub use scores::{Calibration, Platt, Scores, logit, sigmoid};
+pub use thresholds::{PclThresholds, Sensitivity, Thresholds};
+pub use versioned::from_versioned_json;
+
+#[cfg(feature = "model")]
+mod checker;
+#[cfg(feature = "model")]
+pub mod network;
+#[cfg(feature = "model")]
+mod scorer;
+#[cfg(feature = "model")]
+mod tokens;
+
+#[cfg(feature = "model")]
+pub use {
+    checker::Checker,
+    scorer::{Batching, Scorer},
+    tokens::{Tokenizer, Window},
+};

@@ -1,0 +1,23 @@
+//! The network, defined once for training and inference on every backend.
+//!
+//! Hidden states are `[tokens, width]` throughout, with a batch's sequences one after another.
+//! The definition calls [`Kernels`] for its arithmetic and takes named tensors from [`Weights`].
+
+mod batch;
+mod encoder;
+mod head;
+mod kernels;
+mod layers;
+mod portable;
+mod pretrained;
+mod weights;
+
+pub use batch::Batch;
+pub use encoder::Encoder;
+pub use head::{Logits, Network, PARAGRAPH_OUTPUTS, fresh_head};
+pub use kernels::Kernels;
+pub use layers::{Linear, Norm, Table};
+pub use portable::{Grid, Portable};
+pub use pretrained::Pretrained;
+pub(crate) use weights::expect_shape;
+pub use weights::{Array, Arrays, FloatWeights, Part, Weights};

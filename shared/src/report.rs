@@ -1,0 +1,102 @@
+//! Results, in the shape that `eyelevel check --format json` prints.
+//!
+//! Offsets count Unicode scalar values, and ends are exclusive.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Category, PerCategory};
+
+/// The results for some documents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this shape.
+    pub schema: u32,
+    /// The model's name and version.
+    pub model: String,
+    /// The documents, in the order given.
+    pub documents: Vec<Document>,
+}
+
+impl Report {
+    /// A report in the current schema.
+    pub fn new(model: String, documents: Vec<Document>) -> Self {
+        Self { schema: 1, model, documents }
+    }
+}
+
+/// The results for one document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Document {
+    /// Where the document came from.
+    pub path: String,
+    /// Every paragraph, clean ones too.
+    pub paragraphs: Vec<Paragraph>,
+}
+
+impl Document {
+    /// Names a document's results.
+    pub fn new(path: String, paragraphs: Vec<Paragraph>) -> Self {
+        Self { path, paragraphs }
+    }
+}
+
+/// The verdict on one paragraph.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Paragraph {
+    /// The offset of its first character.
+    pub start: usize,
+    /// The offset after its last character.
+    pub end: usize,
+    /// The paragraph as written.
+    pub text: String,
+    /// The calibrated PCL score.
+    pub score: f32,
+    /// Whether the score reaches the threshold.
+    pub flagged: bool,
+    /// The calibrated category scores.
+    pub categories: PerCategory<f32>,
+    /// In reading order. There is at least one if the paragraph is flagged, and otherwise none.
+    pub findings: Vec<Finding>,
+}
+
+impl Paragraph {
+    /// The same verdict for a paragraph that starts at another offset.
+    #[must_use]
+    pub fn placed_at(mut self, start: usize) -> Self {
+        let old_start = self.start;
+        let findings =
+            self.findings.iter_mut().flat_map(|finding| [&mut finding.start, &mut finding.end]);
+        for offset in findings.chain([&mut self.start, &mut self.end]) {
+            *offset = *offset - old_start + start;
+        }
+        self
+    }
+}
+
+/// A run of whole words with one category. Findings of different categories may overlap.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The way in which the words patronize.
+    pub category: Category,
+    /// The offset of the first character.
+    pub start: usize,
+    /// The offset after the last character.
+    pub end: usize,
+    /// The words as written.
+    pub text: String,
+    /// The paragraph's calibrated score for this category.
+    pub score: f32,
+    /// Whether the words are inside quotation marks or a block quote.
+    pub quoted: bool,
+}
+
+impl Finding {
+    /// What the writer might ask themselves. It never suggests rewording a source.
+    pub fn question(&self) -> &'static str {
+        if self.quoted { crate::Advice::QUOTED_QUESTION } else { self.category.advice().question }
+    }
+}

@@ -1,0 +1,130 @@
+//! The network's three outputs for a paragraph, and their calibration.
+
+use serde::{Deserialize, Serialize};
+
+use crate::PerCategory;
+
+/// What a model makes of one paragraph. Every score is from 0 to 1.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Scores {
+    /// Whether the paragraph patronizes.
+    pub pcl: f32,
+    /// In which ways.
+    pub categories: PerCategory<f32>,
+    /// Where: one entry for each of the paragraph's canonical words.
+    pub words: Vec<PerCategory<f32>>,
+}
+
+impl Scores {
+    /// Gathers the three outputs.
+    pub fn new(pcl: f32, categories: PerCategory<f32>, words: Vec<PerCategory<f32>>) -> Self {
+        Self { pcl, categories, words }
+    }
+
+    /// An ensemble's scores, from each member's scores for the same paragraphs.
+    pub fn mean_by_paragraph(members: &[Vec<Self>]) -> Vec<Self> {
+        let paragraphs = members.iter().map(Vec::len).min().unwrap_or(0);
+        (0..paragraphs)
+            .map(|at| Self::mean(&members.iter().map(|member| &member[at]).collect::<Vec<_>>()))
+            .collect()
+    }
+
+    fn mean(members: &[&Self]) -> Self {
+        let mean = |score: &dyn Fn(&Self) -> f32| {
+            members.iter().map(|member| score(member)).sum::<f32>() / members.len().max(1) as f32
+        };
+        let words = members.iter().map(|member| member.words.len()).min().unwrap_or(0);
+        Self {
+            pcl: mean(&|member| member.pcl),
+            categories: PerCategory::from_fn(|category| {
+                mean(&|member| member.categories[category])
+            }),
+            words: (0..words)
+                .map(|word| {
+                    PerCategory::from_fn(|category| mean(&|member| member.words[word][category]))
+                })
+                .collect(),
+        }
+    }
+}
+
+/// The logistic function.
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// The inverse of [`sigmoid`], kept finite at 0 and 1.
+pub fn logit(score: f32) -> f32 {
+    let score = score.clamp(1e-7, 1.0 - 1e-7);
+    (score / (1.0 - score)).ln()
+}
+
+/// Platt scaling: a straight line through the logits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Platt {
+    /// Multiplies the logit.
+    pub slope: f32,
+    /// Is then added.
+    pub intercept: f32,
+}
+
+impl Platt {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { slope: 1.0, intercept: 0.0 };
+
+    /// The calibrated score. Zero, the score of a paragraph without words, stays zero.
+    pub fn apply(self, score: f32) -> f32 {
+        if score == 0.0 { 0.0 } else { sigmoid(self.slope * logit(score) + self.intercept) }
+    }
+}
+
+/// Undoes the inflation that training on resampled classes causes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Calibration {
+    /// For the PCL score.
+    pub pcl: Platt,
+    /// For the category scores.
+    pub categories: PerCategory<Platt>,
+}
+
+impl Calibration {
+    /// Gathers the fitted lines.
+    pub fn new(pcl: Platt, categories: PerCategory<Platt>) -> Self {
+        Self { pcl, categories }
+    }
+
+    /// Calibrates the paragraph's scores. Word scores only rank words, and stay as they are.
+    pub fn apply(&self, raw: Scores) -> Scores {
+        Scores {
+            pcl: self.pcl.apply(raw.pcl),
+            categories: PerCategory::from_fn(|category| {
+                self.categories[category].apply(raw.categories[category])
+            }),
+            words: raw.words,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ensemble_is_the_mean_of_every_output() {
+        let member =
+            |score| Scores::new(score, PerCategory([score; 7]), vec![PerCategory([score; 7])]);
+        assert_eq!(
+            Scores::mean_by_paragraph(&[vec![member(0.25)], vec![member(0.75)]]),
+            [member(0.5)]
+        );
+    }
+
+    #[test]
+    fn calibration_moves_the_logit_and_stays_finite_at_the_ends() {
+        let platt = Platt { slope: 2.0, intercept: -1.0 };
+        assert!((platt.apply(sigmoid(1.5)) - sigmoid(2.0)).abs() < 1e-6);
+        assert_eq!((platt.apply(0.0), platt.apply(1.0)), (0.0, 1.0));
+    }
+}

@@ -1,0 +1,113 @@
+//! Where scores turn into verdicts.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Category, PerCategory, Scores};
+
+/// How readily paragraphs are flagged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sensitivity {
+    /// Fewer false alarms, and more misses.
+    Low,
+    /// Weighs the two alike.
+    #[default]
+    Normal,
+    /// Fewer misses, and more false alarms.
+    High,
+}
+
+impl FromStr for Sensitivity {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "low" => Ok(Self::Low),
+            "normal" => Ok(Self::Normal),
+            "high" => Ok(Self::High),
+            _ => Err("expected low, normal or high"),
+        }
+    }
+}
+
+/// The PCL threshold for each [`Sensitivity`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the fields are the sensitivities")]
+pub struct PclThresholds {
+    pub low: f32,
+    pub normal: f32,
+    pub high: f32,
+}
+
+impl PclThresholds {
+    /// The threshold for one sensitivity.
+    pub fn at(self, sensitivity: Sensitivity) -> f32 {
+        match sensitivity {
+            Sensitivity::Low => self.low,
+            Sensitivity::Normal => self.normal,
+            Sensitivity::High => self.high,
+        }
+    }
+}
+
+/// The thresholds of a bundle. They apply to calibrated scores, and reaching one is enough.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Thresholds {
+    /// Flags a paragraph.
+    pub pcl: PclThresholds,
+    /// Gives a flagged paragraph a category.
+    pub categories: PerCategory<f32>,
+    /// Highlights a word: the share of the paragraph's best word score for that category.
+    pub highlight: f32,
+}
+
+impl Thresholds {
+    /// Gathers the thresholds.
+    pub fn new(pcl: PclThresholds, categories: PerCategory<f32>, highlight: f32) -> Self {
+        Self { pcl, categories, highlight }
+    }
+
+    /// Whether the paragraph is flagged. One without words never is.
+    pub fn flags(&self, scores: &Scores, sensitivity: Sensitivity) -> bool {
+        !scores.words.is_empty() && scores.pcl >= self.pcl.at(sensitivity)
+    }
+
+    /// The paragraph's categories: none if it is clean, and at least the nearest if it is flagged.
+    pub fn categories_of(&self, scores: &Scores, sensitivity: Sensitivity) -> PerCategory<bool> {
+        if !self.flags(scores, sensitivity) {
+            return PerCategory::default();
+        }
+        let reach = |category: Category| scores.categories[category] / self.categories[category];
+        let nearest =
+            Category::ALL.into_iter().rev().max_by(|&a, &b| reach(a).total_cmp(&reach(b)));
+        PerCategory::from_fn(|category| reach(category) >= 1.0 || Some(category) == nearest)
+    }
+
+    /// For each word, the categories that it is highlighted in.
+    pub fn highlights(&self, scores: &Scores, sensitivity: Sensitivity) -> Vec<PerCategory<bool>> {
+        /// A highlight with a hole this short reads better whole.
+        const LONGEST_BRIDGE: usize = 2;
+
+        let mut highlights = vec![PerCategory::default(); scores.words.len()];
+        let categories = self.categories_of(scores, sensitivity);
+        for category in Category::ALL.into_iter().filter(|&category| categories[category]) {
+            let peak = scores.words.iter().map(|word| word[category]).fold(0.0, f32::max);
+            let mut previous = None;
+            for (at, word) in scores.words.iter().enumerate() {
+                if word[category] >= self.highlight * peak {
+                    let from = previous
+                        .filter(|previous| at - previous <= LONGEST_BRIDGE + 1)
+                        .unwrap_or(at);
+                    highlights[from..=at]
+                        .iter_mut()
+                        .for_each(|word: &mut PerCategory<bool>| word[category] = true);
+                    previous = Some(at);
+                }
+            }
+        }
+        highlights
+    }
+}

@@ -1,0 +1,131 @@
+//! From scores to findings.
+
+use eyelevel_core::report::Paragraph;
+use eyelevel_core::text::{Canonical, paragraphs};
+use eyelevel_core::{Category, PclThresholds, PerCategory, Scores, Sensitivity, Thresholds, judge};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use unicode_segmentation::UnicodeSegmentation;
+
+fn thresholds() -> Thresholds {
+    Thresholds::new(PclThresholds { low: 0.7, normal: 0.5, high: 0.3 }, PerCategory([0.5; 7]), 0.5)
+}
+
+/// Judges a text in which the network marks the words in capitals, for each category given.
+fn verdict(
+    text: &str,
+    pcl: f32,
+    categories: &[(Category, f32)],
+    sensitivity: Sensitivity,
+) -> Paragraph {
+    let canonical = Canonical::new(text);
+    let marked = |word: &str| if word == word.to_uppercase() { 0.4 } else { 0.1 };
+    let words = canonical
+        .words()
+        .iter()
+        .map(|word| PerCategory([marked(&canonical.text()[word.canonical_bytes.clone()]); 7]));
+    let mut scores = Scores::new(pcl, PerCategory::default(), words.collect());
+    for &(category, score) in categories {
+        scores.categories[category] = score;
+    }
+    judge(text, &canonical, &scores, &thresholds(), sensitivity)
+}
+
+fn found(paragraph: &Paragraph) -> Vec<(&str, &str, bool)> {
+    paragraph
+        .findings
+        .iter()
+        .map(|finding| (finding.category.slug(), finding.text.as_str(), finding.quoted))
+        .collect()
+}
+
+const PITY: [(Category, f32); 1] = [(Category::Compassion, 0.9)];
+
+#[test]
+fn a_paragraph_is_flagged_when_it_reaches_the_sensitivitys_threshold() {
+    let flagged = |pcl, sensitivity| verdict("POOR souls", pcl, &PITY, sensitivity).flagged;
+    assert_eq!(
+        [Sensitivity::Low, Sensitivity::Normal, Sensitivity::High].map(|s| flagged(0.5, s)),
+        [false, true, true]
+    );
+    assert!(verdict("POOR souls", 0.49, &PITY, Sensitivity::Normal).findings.is_empty());
+}
+
+#[test]
+fn short_holes_are_bridged_and_long_ones_are_not() {
+    let paragraph =
+        verdict("The POOR, and so HELPLESS, who live in DESPAIR.", 0.9, &PITY, Sensitivity::Normal);
+    assert_eq!(
+        found(&paragraph),
+        [("compassion", "POOR, and so HELPLESS", false), ("compassion", "DESPAIR", false)]
+    );
+}
+
+#[test]
+fn categories_may_overlap() {
+    let paragraph = verdict(
+        "Those POOR SOULS wait.",
+        0.9,
+        &[PITY[0], (Category::Metaphor, 0.5)],
+        Sensitivity::Normal,
+    );
+    assert_eq!(
+        found(&paragraph),
+        [("metaphor", "POOR SOULS", false), ("compassion", "POOR SOULS", false)]
+    );
+}
+
+#[test]
+fn a_flagged_paragraph_gets_its_nearest_category() {
+    let paragraph = verdict(
+        "Those POOR SOULS wait.",
+        0.9,
+        &[(Category::Metaphor, 0.1), (Category::Presupposition, 0.2)],
+        Sensitivity::Normal,
+    );
+    assert_eq!(found(&paragraph), [("presupposition", "POOR SOULS", false)]);
+}
+
+#[test]
+fn a_finding_stops_at_a_quotation_mark() {
+    let paragraph = verdict("He PITIES “POOR SOULS” daily.", 0.9, &PITY, Sensitivity::Normal);
+    assert_eq!(
+        found(&paragraph),
+        [("compassion", "PITIES", false), ("compassion", "POOR SOULS", true)]
+    );
+    assert_ne!(paragraph.findings[0].question(), paragraph.findings[1].question());
+}
+
+#[test]
+fn a_paragraph_without_words_is_never_flagged() {
+    assert!(!verdict("* * *", 1.0, &PITY, Sensitivity::High).flagged);
+}
+
+const AWKWARD: &str = "(poor|souls|do n't|e\u{301}\u{323}|😀|👩‍👩‍👧|🇰🇪|❤️|中文|ﬁ|½|\r\n|\r\n\r\n|\n| | | |\u{A0}|\u{AD}|\u{200B}|&amp;|<h>|[“”\"'’.,—-]|\\PC){0,50}";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(221), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn offsets_slice_the_document_to_the_findings_text(document in AWKWARD, draws in prop::collection::vec(0.0_f32..1.0, 61)) {
+        let slice = |start: usize, end: usize| document.chars().skip(start).take(end - start).collect::<String>();
+        let mut draws = draws.into_iter().cycle();
+        for passage in paragraphs(&document) {
+            let canonical = Canonical::new(passage.text);
+            let mut draw = || PerCategory::from_fn(|_| draws.next().unwrap());
+            let scores = Scores::new(draw().0[0], draw(), canonical.words().iter().map(|_| draw()).collect());
+            let paragraph = judge(passage.text, &canonical, &scores, &thresholds(), Sensitivity::High).placed_at(passage.chars.start);
+
+            prop_assert_eq!(&slice(paragraph.start, paragraph.end), &paragraph.text);
+            prop_assert_eq!(paragraph.flagged, !paragraph.findings.is_empty());
+            let starts_cluster = |offset| {
+                let byte = slice(paragraph.start, offset).len();
+                byte == paragraph.text.len() || paragraph.text.grapheme_indices(true).any(|(start, _)| start == byte)
+            };
+            for finding in &paragraph.findings {
+                prop_assert_eq!(&slice(finding.start, finding.end), &finding.text);
+                prop_assert!(starts_cluster(finding.start) && starts_cluster(finding.end));
+            }
+        }
+    }
+}
