@@ -3,9 +3,10 @@
 use burn::tensor::{Device, Tensor};
 
 use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest};
+use crate::cpu::{Int8Kernels, PackedMatrix};
 use crate::network::{Array, Kernels, Network, Portable};
 use crate::report::Paragraph;
-use crate::text::{Canonical, paragraphs};
+use crate::text::{Canonical, Passage, paragraphs};
 use crate::{Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, judge};
 
 /// How far a device's probe scores may be from the bundle's.
@@ -20,7 +21,27 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Loads a bundle onto any Burn device. `read` returns the contents of one of its files.
+    /// Loads a bundle for the CPU, where it stays in int8. `device` is Burn's flex device, and
+    /// `read` returns the contents of one of the bundle's files.
+    pub fn on_cpu<B: AsRef<[u8]>, E: From<Error>>(
+        manifest: Manifest,
+        read: impl FnMut(&FileEntry) -> Result<B, E>,
+        device: &Device,
+    ) -> Result<Self, E> {
+        let kernels = Int8Kernels { device: device.clone() };
+        // Few enough tokens that the hidden states stay in cache.
+        let batching = Batching::Packed { tokens: 192 };
+        Self::load(
+            manifest,
+            read,
+            device,
+            kernels,
+            |matrix, _| PackedMatrix::new(&matrix),
+            batching,
+        )
+    }
+
+    /// Loads a bundle in f32 onto any Burn device, such as a GPU.
     pub fn on_device<B: AsRef<[u8]>, E: From<Error>>(
         manifest: Manifest,
         read: impl FnMut(&FileEntry) -> Result<B, E>,
@@ -71,7 +92,15 @@ impl Checker {
 
     /// Every paragraph of a document with its verdict, at offsets from the document's start.
     pub async fn check(&self, document: &str, sensitivity: Sensitivity) -> Result<Vec<Paragraph>> {
-        let passages = paragraphs(document);
+        self.check_passages(&paragraphs(document), sensitivity).await
+    }
+
+    /// The same for some of a document's paragraphs.
+    pub async fn check_passages(
+        &self,
+        passages: &[Passage<'_>],
+        sensitivity: Sensitivity,
+    ) -> Result<Vec<Paragraph>> {
         let texts: Vec<&str> = passages.iter().map(|passage| passage.text).collect();
         let verdicts = self.check_paragraphs(&texts, sensitivity).await?;
         Ok(verdicts

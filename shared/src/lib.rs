@@ -28,6 +28,9 @@ pub use versioned::from_versioned_json;
 #[cfg(feature = "model")]
 mod checker;
 #[cfg(feature = "model")]
+#[doc(hidden)]
+pub mod cpu;
+#[cfg(feature = "model")]
 pub mod network;
 #[cfg(feature = "model")]
 mod scorer;

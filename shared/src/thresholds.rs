@@ -94,10 +94,11 @@ impl Thresholds {
         let mut highlights = vec![PerCategory::default(); scores.words.len()];
         let categories = self.categories_of(scores, sensitivity);
         for category in Category::ALL.into_iter().filter(|&category| categories[category]) {
-            let peak = scores.words.iter().map(|word| word[category]).fold(0.0, f32::max);
+            let words = smoothed(&scores.words, category);
+            let peak = words.iter().copied().fold(0.0, f32::max);
             let mut previous = None;
-            for (at, word) in scores.words.iter().enumerate() {
-                if word[category] >= self.highlight * peak {
+            for (at, &score) in words.iter().enumerate() {
+                if score >= self.highlight * peak {
                     let from = previous
                         .filter(|previous| at - previous <= LONGEST_BRIDGE + 1)
                         .unwrap_or(at);
@@ -110,4 +111,16 @@ impl Thresholds {
         }
         highlights
     }
+}
+
+/// Each word's score averaged with its neighbours', so that phrases are marked and not stray words.
+fn smoothed(words: &[PerCategory<f32>], category: Category) -> Vec<f32> {
+    const REACH: usize = 2;
+    let around = |at: usize| {
+        let near = at.saturating_sub(REACH)..words.len().min(at + REACH + 1);
+        let weight = |other: usize| (REACH + 1 - at.abs_diff(other)) as f32;
+        let sum: f32 = near.clone().map(|other| weight(other) * words[other][category]).sum();
+        sum / near.map(weight).sum::<f32>()
+    };
+    (0..words.len()).map(around).collect()
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use burn::tensor::activation::{gelu, softmax};
 use burn::tensor::module::layer_norm;
-use burn::tensor::{Device, Distribution, Int, Tensor, TensorData};
+use burn::tensor::{Device, Distribution, FloatDType, Int, Tensor, TensorData};
 
 use super::layers::indices;
 use super::{Batch, Kernels, Linear, Norm};
@@ -13,12 +13,19 @@ use super::{Batch, Kernels, Linear, Norm};
 #[derive(Clone, Debug)]
 pub struct Portable {
     device: Device,
+    product_type: FloatDType,
 }
 
 impl Portable {
     /// Kernels for the device that holds the weights.
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone() }
+        Self { device: device.clone(), product_type: FloatDType::F32 }
+    }
+
+    /// Rounds the factors of linear layers to bf16, which recent GPUs multiply much faster.
+    #[must_use]
+    pub fn with_bf16_products(self) -> Self {
+        Self { product_type: FloatDType::BF16, ..self }
     }
 }
 
@@ -63,7 +70,9 @@ impl Kernels for Portable {
     }
 
     fn linear(&self, input: Tensor<2>, layer: &Linear<Tensor<2>>) -> Tensor<2> {
-        input.matmul(layer.weight.clone().transpose()) + layer.bias.clone().unsqueeze()
+        let [input, weight] =
+            [input, layer.weight.clone()].map(|factor| factor.cast(self.product_type));
+        input.matmul(weight.transpose()).cast(FloatDType::F32) + layer.bias.clone().unsqueeze()
     }
 
     fn feed_forward(

@@ -1,0 +1,75 @@
+//! Attention for one head of one sequence, which needs neither padding nor a mask.
+
+use std::ops::Range;
+
+use super::elementwise::softmax;
+use super::{Panels, View, vectorized};
+
+/// Buffers for one small product after another.
+#[derive(Default)]
+pub struct Scratch {
+    left: Panels,
+    right: Panels,
+}
+
+impl Scratch {
+    /// Writes `left` times `right` to the rows of `out`.
+    pub fn multiply<'a>(
+        &mut self,
+        left: View,
+        right: View,
+        out: impl Iterator<Item = &'a mut [f32]>,
+    ) {
+        self.left.pack_left(left).multiply(self.right.pack_right(right), out, false);
+    }
+}
+
+/// One head's share of a sequence's projections, each `[tokens, head width]`.
+#[allow(missing_docs, reason = "the fields are attention's three inputs")]
+pub struct Head<'a> {
+    pub queries: View<'a>,
+    pub keys: View<'a>,
+    pub values: View<'a>,
+    /// The head's columns in the output, and in each third of the projections.
+    pub columns: Range<usize>,
+}
+
+impl<'a> Head<'a> {
+    /// Head `index` of `heads` in a sequence's `[tokens, 3 * width]`.
+    pub fn new(projected: View<'a>, index: usize, heads: usize) -> Self {
+        let width = projected.shape()[1] / 3;
+        let columns = index * width / heads..(index + 1) * width / heads;
+        let [queries, keys, values] = [0, 1, 2].map(|part| {
+            projected.columns(part * width + columns.start..part * width + columns.end)
+        });
+        Self { queries, keys, values, columns }
+    }
+
+    /// Multiplies the scores before the softmax.
+    pub fn scale(&self) -> f32 {
+        (self.columns.len() as f32).sqrt().recip()
+    }
+
+    /// Fills `shares`, `[tokens, tokens]`, with how much each token attends to each.
+    pub fn shares(&self, scratch: &mut Scratch, shares: &mut Vec<f32>) {
+        let (tokens, scale) = (self.queries.shape()[0], self.scale());
+        shares.resize(tokens * tokens, 0.0);
+        scratch.multiply(self.queries, self.keys.transposed(), shares.chunks_mut(tokens));
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in shares.chunks_mut(tokens) {
+                    softmax(row, scale);
+                }
+            },
+        );
+    }
+
+    /// Mixes the values by `shares` into this head's columns of the sequence's output.
+    pub fn mix(&self, scratch: &mut Scratch, shares: &[f32], output: &mut [f32]) {
+        let tokens = self.queries.shape()[0];
+        let rows =
+            output.chunks_mut(output.len() / tokens).map(|row| &mut row[self.columns.clone()]);
+        scratch.multiply(View::new(shares, tokens), self.values, rows);
+    }
+}

@@ -1,0 +1,144 @@
+//! GELU, softmax and normalisation, without branches or library calls so that they vectorise.
+//!
+//! Each function is inlined into its caller, which runs it under [`vectorized`](super::vectorized).
+
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LOG2_E};
+use std::ops::Range;
+
+/// Adding this rounds a small float, and leaves the integer in the low bits.
+pub(super) const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+/// Sums are kept in this many lanes, since the compiler may not reorder them itself.
+const LANES: usize = 16;
+
+/// Unlike `f32::max`, one instruction on every target.
+#[inline(always)]
+pub(super) fn larger(a: f32, b: f32) -> f32 {
+    if a < b { b } else { a }
+}
+
+/// Folds `values` with `step` lane by lane, and then joins the lanes.
+#[inline(always)]
+pub(super) fn reduce(
+    values: &[f32],
+    start: f32,
+    step: impl Fn(f32, f32) -> f32,
+    join: impl Fn(f32, f32) -> f32,
+) -> f32 {
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let mut lanes = [start; LANES];
+    for chunk in chunks {
+        for lane in 0..LANES {
+            lanes[lane] = step(lanes[lane], chunk[lane]);
+        }
+    }
+    rest.iter().fold(lanes.into_iter().fold(start, join), |total, &value| step(total, value))
+}
+
+#[inline(always)]
+fn sum_of(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    reduce(values, 0.0, |sum, value| sum + term(value), |a, b| a + b)
+}
+
+/// The dot product of two slices of one length.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    lanes.into_iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+/// For `x` up to 0. It stops falling early, because subnormal numbers are slow to compute with.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    let x = larger(x, -40.0);
+    let rounded = x * LOG2_E + ROUNDER;
+    let r = x - (rounded - ROUNDER) * LN_2;
+    let taylor = 1.0
+        + r * (1.0
+            + r * (1.0 / 2.0
+                + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
+    taylor * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+}
+
+/// The exact GELU and its derivative, with erf by Abramowitz and Stegun's formula 7.1.26.
+#[inline(always)]
+pub fn gelu_with_slope(x: f32) -> (f32, f32) {
+    let bell = exp(-0.5 * x * x);
+    let t = 1.0 / (1.0 + 0.327_591_1 * FRAC_1_SQRT_2 * x.abs());
+    let series = t
+        * (0.254_829_6
+            + t * (-0.284_496_72 + t * (1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4))));
+    let share_below = 0.5 + (0.5 - 0.5 * series * bell).copysign(x);
+    (x * share_below, share_below + x * bell * (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2))
+}
+
+/// Replaces `row` by the softmax of `row * scale`.
+#[inline(always)]
+pub(super) fn softmax(row: &mut [f32], scale: f32) {
+    let largest = reduce(row, f32::MIN, larger, larger);
+    for value in row.iter_mut() {
+        *value = exp((*value - largest) * scale);
+    }
+    let share = sum_of(row, |value| value).recip();
+    for value in row {
+        *value *= share;
+    }
+}
+
+/// Gives `row` mean 0 and variance 1, and returns the factor that it was scaled by.
+#[inline(always)]
+pub fn standardize(row: &mut [f32], epsilon: f32) -> f32 {
+    let count = row.len() as f32;
+    let mean = sum_of(row, |value| value) / count;
+    let factor =
+        (sum_of(row, |value| (value - mean) * (value - mean)) / count + epsilon).sqrt().recip();
+    for value in row {
+        *value = (*value - mean) * factor;
+    }
+    factor
+}
+
+/// The mean of each range of rows, one after another.
+pub fn mean_rows(matrix: &[f32], width: usize, ranges: &[Range<usize>]) -> Vec<f32> {
+    let mut means = vec![0.0; ranges.len() * width];
+    for (mean, rows) in means.chunks_mut(width).zip(ranges) {
+        let share = (rows.len() as f32).recip();
+        for row in matrix[rows.start * width..rows.end * width].chunks(width) {
+            mean.iter_mut().zip(row).for_each(|(mean, value)| *mean += share * value);
+        }
+    }
+    means
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp_is_close_over_its_whole_range() {
+        for x in (0..4000).map(|step| step as f32 * -0.01) {
+            assert!((exp(x) / x.exp() - 1.0).abs() < 3e-6, "at {x}");
+        }
+        assert!(exp(f32::NAN).is_nan());
+    }
+
+    #[test]
+    fn gelu_matches_the_normal_distributions_table() {
+        for (x, share_below, density) in [
+            (0.0, 0.5, 0.398_942_3),
+            (1.0, 0.841_344_7, 0.241_970_7),
+            (-2.0, 0.022_750_13, 0.053_990_97),
+            (30.0, 1.0, 0.0),
+            (-30.0, 0.0, 0.0),
+        ] {
+            let (value, slope) = gelu_with_slope(x);
+            assert!((value - x * share_below).abs() < 1e-6, "at {x}");
+            assert!((slope - (share_below + x * density)).abs() < 1e-6, "at {x}");
+        }
+    }
+}

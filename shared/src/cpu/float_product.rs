@@ -1,0 +1,242 @@
+//! The f32 matrix product: both factors are copied into panels that a tile reads straight through.
+
+use std::ops::Range;
+
+use super::simd::{MOST_ROWS, Simd, Tile, with_simd};
+
+/// A matrix, or a block or transpose of one, inside a slice.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    values: &'a [f32],
+    shape: [usize; 2],
+    strides: [usize; 2],
+}
+
+impl<'a> View<'a> {
+    /// Rows of `columns` numbers, one after another.
+    pub fn new(values: &'a [f32], columns: usize) -> Self {
+        Self { values, shape: [values.len() / columns, columns], strides: [columns, 1] }
+    }
+
+    /// Rows and columns.
+    pub fn shape(self) -> [usize; 2] {
+        self.shape
+    }
+
+    /// With rows and columns swapped.
+    pub fn transposed(self) -> Self {
+        let ([rows, columns], [down, across]) = (self.shape, self.strides);
+        Self { values: self.values, shape: [columns, rows], strides: [across, down] }
+    }
+
+    /// Some of the rows.
+    pub fn rows(self, rows: Range<usize>) -> Self {
+        Self {
+            values: &self.values[rows.start * self.strides[0]..],
+            shape: [rows.len(), self.shape[1]],
+            ..self
+        }
+    }
+
+    /// Some of the columns.
+    pub fn columns(self, columns: Range<usize>) -> Self {
+        self.transposed().rows(columns).transposed()
+    }
+}
+
+/// One factor of a product, packed. The buffer is kept for the next.
+#[derive(Default)]
+pub struct Panels {
+    /// In cache lines, so that no load straddles two.
+    lines: Vec<Line>,
+    depth: usize,
+    breadth: usize,
+}
+
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([f32; 16]);
+
+impl Panels {
+    /// Packs the left factor, `[rows, depth]`.
+    pub fn pack_left(&mut self, factor: View) -> &Self {
+        with_simd!(pack_left(self, factor));
+        self
+    }
+
+    /// Packs the right factor, `[depth, columns]`.
+    pub fn pack_right(&mut self, factor: View) -> &Self {
+        with_simd!(pack_right(self, factor));
+        self
+    }
+
+    /// Writes `self` times `right` to the rows of `out`, or adds it to them.
+    pub fn multiply<'a>(&self, right: &Self, out: impl Iterator<Item = &'a mut [f32]>, add: bool) {
+        assert_eq!(self.depth, right.depth);
+        with_simd!(multiply(self, right, out, add));
+    }
+
+    /// Cuts `[depth, breadth]` into panels of `[depth, width]`. What pads the last is never stored.
+    #[inline(always)]
+    fn pack(&mut self, factor: View, width: usize) {
+        let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
+        (self.depth, self.breadth) = (depth, breadth);
+        let length = depth * breadth.next_multiple_of(width);
+        if self.lines.len() * 16 < length {
+            self.lines.resize(length.div_ceil(16), Line::default());
+        }
+        let packed = &mut bytemuck::cast_slice_mut::<_, f32>(&mut self.lines)[..length];
+        let (whole, last) = packed.split_at_mut(breadth / width * width * depth);
+
+        if across == 1 {
+            // A few rows at a time, so that both reading and writing stay within whole cache lines.
+            for first in (0..depth).step_by(8) {
+                for (index, panel) in whole.chunks_exact_mut(depth * width).enumerate() {
+                    for (step, to) in
+                        (first..first + 8).zip(panel[first * width..].chunks_exact_mut(width))
+                    {
+                        to.copy_from_slice(&factor.values[step * down + index * width..][..width]);
+                    }
+                }
+            }
+        } else {
+            for (index, panel) in whole.chunks_exact_mut(depth * width).enumerate() {
+                interleave(&factor.values[index * width * across..], across, panel, width);
+            }
+        }
+        for (step, to) in last.chunks_exact_mut(width).enumerate() {
+            to.fill(0.0);
+            for (column, to) in (breadth / width * width..breadth).zip(to) {
+                *to = factor.values[step * down + column * across];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn panels(&self, width: usize) -> impl Iterator<Item = &[f32]> {
+        bytemuck::cast_slice(&self.lines)
+            .chunks_exact(self.depth * width)
+            .take(self.breadth.div_ceil(width))
+    }
+}
+
+/// Fills a panel from `width` runs of `source` that start `stride` apart.
+#[inline(always)]
+fn interleave(source: &[f32], stride: usize, panel: &mut [f32], width: usize) {
+    const BLOCK: usize = 16;
+    let done = panel.len() / width / BLOCK * BLOCK;
+    let (blocks, rest) = panel.split_at_mut(done * width);
+    for (index, block) in blocks.chunks_exact_mut(BLOCK * width).enumerate() {
+        for run in 0..width {
+            let from = &source[run * stride + index * BLOCK..][..BLOCK];
+            for step in 0..BLOCK {
+                block[step * width + run] = from[step];
+            }
+        }
+    }
+    for (step, to) in rest.chunks_exact_mut(width).enumerate() {
+        for (run, to) in to.iter_mut().enumerate() {
+            *to = source[run * stride + done + step];
+        }
+    }
+}
+
+#[inline(always)]
+fn pack_left<S: Simd>(_: S, panels: &mut Panels, factor: View) {
+    panels.pack(factor.transposed(), S::ROWS);
+}
+
+#[inline(always)]
+fn pack_right<S: Simd>(_: S, panels: &mut Panels, factor: View) {
+    panels.pack(factor, S::COLUMNS);
+}
+
+#[inline(always)]
+fn multiply<'a, S: Simd>(
+    simd: S,
+    left: &Panels,
+    right: &Panels,
+    mut out: impl Iterator<Item = &'a mut [f32]>,
+    add: bool,
+) {
+    for left_panel in left.panels(S::ROWS) {
+        let mut rows: [Option<&mut [f32]>; MOST_ROWS] = Default::default();
+        for row in &mut rows[..S::ROWS] {
+            *row = out.next();
+        }
+        for (index, right_panel) in right.panels(S::COLUMNS).enumerate() {
+            let tile = tile(simd, left_panel, right_panel);
+            for (row, &(mut sums)) in rows.iter_mut().zip(&tile).take(S::ROWS) {
+                let Some(row) = row else { break };
+                let to = &mut row[index * S::COLUMNS..right.breadth];
+                if add {
+                    let (old, one) = (simd.load_row(to), simd.splat(1.0));
+                    sums[0] = simd.multiply_add(one, old[0], sums[0]);
+                    sums[1] = simd.multiply_add(one, old[1], sums[1]);
+                }
+                simd.store_row(sums, to);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn tile<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> Tile<S> {
+    let mut sums = [[simd.splat(0.0); 2]; MOST_ROWS];
+    for (left, right) in left.chunks_exact(S::ROWS).zip(right.chunks_exact(S::COLUMNS)) {
+        let halves = [simd.load(right), simd.load(&right[S::LANES..])];
+        for row in 0..S::ROWS {
+            let factor = simd.splat(left[row]);
+            sums[row] = [
+                simd.multiply_add(factor, halves[0], sums[row][0]),
+                simd.multiply_add(factor, halves[1], sums[row][1]),
+            ];
+        }
+    }
+    sums
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::simd::with_every_simd;
+
+    /// The product, written and then added to itself.
+    fn doubled(simd: impl Simd, left: View, right: View) -> Vec<f32> {
+        let (mut left_panels, mut right_panels) = (Panels::default(), Panels::default());
+        pack_left(simd, &mut left_panels, left);
+        pack_right(simd, &mut right_panels, right);
+        let mut out = vec![f32::NAN; left.shape[0] * right.shape[1]];
+        for add in [false, true] {
+            multiply(simd, &left_panels, &right_panels, out.chunks_mut(right.shape[1]), add);
+        }
+        out
+    }
+
+    #[test]
+    fn every_shape_and_layout_gives_the_plain_product_on_every_instruction_set() {
+        // Small whole numbers, so that every order of summing is exact.
+        let numbers: Vec<f32> = (0..1600).map(|n| (n * 7 % 11) as f32 - 5.0).collect();
+        let square = View::new(&numbers, 40);
+        let at = |view: View, row: usize, column: usize| {
+            view.values[row * view.strides[0] + column * view.strides[1]]
+        };
+        for [rows, depth, columns] in
+            [[1, 1, 1], [12, 16, 32], [13, 35, 33], [5, 7, 9], [38, 17, 8]]
+        {
+            for [left, right] in [[square, square.transposed()], [square.transposed(), square]] {
+                let left = left.rows(1..1 + rows).columns(2..2 + depth);
+                let right = right.rows(0..depth).columns(3..3 + columns);
+                let entry = |cell: usize| -> f32 {
+                    (0..depth)
+                        .map(|k| 2.0 * at(left, cell / columns, k) * at(right, k, cell % columns))
+                        .sum()
+                };
+                let expected: Vec<_> = (0..rows * columns).map(entry).collect();
+                for found in with_every_simd!(doubled(left, right)) {
+                    assert_eq!(found, expected);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Vectorised arithmetic on slices, for CPU inference here and for CPU training in the trainer.
+//!
+//! This module serves the workspace, and is not part of the crate's stable interface.
+
+mod attention;
+mod elementwise;
+mod float_product;
+mod int8_product;
+mod kernels;
+mod simd;
+
+pub use attention::{Head, Scratch};
+pub use elementwise::{dot, gelu_with_slope, mean_rows, standardize};
+pub use float_product::{Panels, View};
+pub(crate) use int8_product::PackedMatrix;
+pub(crate) use kernels::Int8Kernels;
+pub use simd::vectorized;
