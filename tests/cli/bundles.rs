@@ -1,0 +1,81 @@
+//! Bundles that are whole, and bundles that are not.
+
+use std::fs;
+
+use burn::tensor::{Device, read_sync};
+use eyelevel_core::bundle::{FileEntry, Manifest};
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{Batching, Checker, Error};
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, tests_folder};
+
+#[test]
+fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
+    let read = |path: &str| fs::read(tests_folder(&format!("../models/shipped/{path}"))).unwrap();
+    let manifest = Manifest::from_json(&read(Manifest::FILE)).unwrap();
+    assert!(manifest.files().map(|file| file.bytes).sum::<u64>() <= 35_000_000);
+    assert!(manifest.terms.contains("research use only"));
+
+    let file = |file: &FileEntry| Ok::<_, Error>(read(&file.path));
+    let int8 = Checker::on_cpu(manifest.clone(), file, &Device::flex()).unwrap();
+    let float = Checker::on_device(manifest, file, &Device::flex(), Batching::Bucketed).unwrap();
+    let sample = fs::read_to_string(tests_folder("../web/static/sample.txt")).unwrap();
+    let paragraphs: Vec<_> =
+        sample.split("\n\n").chain([sample.repeat(2).as_str()]).map(Canonical::new).collect();
+
+    let [by_int8, by_float] = [&int8, &float].map(|checker| {
+        read_sync(checker.run_probes()).unwrap();
+        read_sync(checker.score(&paragraphs)).unwrap()
+    });
+    for (a, b) in by_int8.iter().zip(&by_float) {
+        let pairs = a
+            .words
+            .iter()
+            .chain([&a.categories])
+            .zip(b.words.iter().chain([&b.categories]))
+            .flat_map(|(a, b)| a.0.into_iter().zip(b.0));
+        assert!(
+            pairs.chain([(a.pcl, b.pcl)]).all(|(a, b)| (a - b).abs() < 0.002),
+            "{} and {}",
+            a.pcl,
+            b.pcl
+        );
+    }
+    assert_eq!(read_sync(int8.score(&paragraphs[2..3])).unwrap()[0], by_int8[2]);
+}
+
+#[test]
+fn a_manifest_that_is_wrong_is_refused_by_name() {
+    for (pointer, value, expected) in [
+        ("/format", json!(2), "has format 2"),
+        ("/members", json!([]), "no members"),
+        ("/members/0/weights/path", json!("../secret"), "not a plain path"),
+        ("/members/0/weights/path", json!("/secret"), "not a plain path"),
+        ("/members/0/weights/sha256", json!("00"), "tiny/weights.safetensors is damaged"),
+        ("/members/0/architecture/encoder/layers", json!(3), "lack the tensor `layers.2."),
+        ("/members/0/architecture/encoder/heads", json!(0), "must be from 1"),
+        ("/members/0/architecture/encoder/width", json!(64), "has shape"),
+        ("/members/0/architecture/encoder/vocabulary", json!(10), "knows only 10 tokens"),
+        ("/members/0/architecture/window", json!(1), "choose 8 to"),
+        ("/thresholds/highlight", json!(2), "every threshold"),
+        ("/calibration", json!(null), "manifest.json is not valid"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.copy("fixtures/formats/bundle-1", "bundle");
+        let mut manifest: Value =
+            serde_json::from_str(&scratch.read("bundle/manifest.json")).unwrap();
+        *manifest.pointer_mut(pointer).unwrap() = value;
+        scratch.write("bundle/manifest.json", manifest.to_string());
+        scratch.run(&["check", "--model", "bundle"]).fails_with(expected);
+    }
+}
+
+#[test]
+fn a_missing_or_cut_off_file_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.run(&["check", "--model", "bundle"]).fails_with("cannot read bundle/manifest.json");
+    scratch.copy("fixtures/formats/bundle-1", "bundle");
+    scratch.write("bundle/tiny/weights.safetensors", "cut");
+    scratch.run(&["check", "--model", "bundle"]).fails_with("it has 3 bytes");
+}

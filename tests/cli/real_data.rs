@@ -1,0 +1,81 @@
+//! The shipped model on the real corpus, if EYELEVEL_DATA names its folder.
+
+use std::io::Write;
+
+use crate::support::{Scratch, check, number};
+
+fn real_corpus() -> Option<String> {
+    let folder = std::env::var("EYELEVEL_DATA").ok();
+    if folder.is_none() {
+        // Not eprintln!, whose output the test runner hides.
+        writeln!(std::io::stderr(), "skipped: EYELEVEL_DATA does not name the corpus").unwrap();
+    }
+    folder
+}
+
+#[test]
+fn the_shipped_model_has_not_got_worse_on_validation() {
+    let Some(data) = real_corpus() else { return };
+    let figures = Scratch::new()
+        .run(&["eval", "--data", &data, "--split", "validation", "--format", "json"])
+        .exits(0)
+        .json();
+    assert!(
+        number(&figures["average_precision"]) > 0.52 && number(&figures["pcl"]["f1"]) > 0.52,
+        "{figures}"
+    );
+}
+
+/// Retypes a paragraph of the corpus as a word processor would have it.
+fn retype(paragraph: &str) -> String {
+    let mut typed = String::new();
+    let (mut in_quotes, mut glued) = (false, true);
+    for token in paragraph.split(' ').filter(|&token| token != "<h>") {
+        in_quotes ^= token == "\"";
+        let (text, glue_before, glue_after) = match token {
+            "\"" if in_quotes => ("“", false, true),
+            "\"" => ("”", true, false),
+            "--" => ("—", true, true),
+            "..." => ("…", true, false),
+            "&amp;" => ("&", false, false),
+            "(" => (token, false, true),
+            "," | "." | "?" | "!" | ":" | ";" | ")" | "n't" | "'s" | "'re" | "'m" | "'ve"
+            | "'d" | "'ll" => (token, true, false),
+            _ => (token, false, false),
+        };
+        typed += if glued || glue_before { "" } else { " " };
+        typed += &text.replace('\'', "’");
+        glued = glue_after;
+    }
+    typed
+}
+
+#[test]
+fn real_paragraphs_get_the_same_verdict_however_they_are_spelt() {
+    let Some(data) = real_corpus() else { return };
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .has_headers(false)
+        .from_path(format!("{data}/task4_test.tsv"))
+        .unwrap();
+    let corpus: Vec<String> = reader.records().map(|record| record.unwrap()[4].into()).collect();
+    let typed: Vec<_> = corpus.iter().map(|paragraph| retype(paragraph)).collect();
+
+    let canonical = |text: &String| eyelevel_core::text::Canonical::new(text).text().to_owned();
+    let differing: Vec<_> = corpus
+        .iter()
+        .zip(&typed)
+        .map(|(a, b)| (canonical(a), canonical(b)))
+        .filter(|(a, b)| a != b)
+        .collect();
+    assert!(differing.is_empty(), "{} differ: {differing:#?}", differing.len());
+
+    let scores = |paragraphs: &[String]| {
+        check(&paragraphs[..384].join("\n\n"), &[])
+            .iter()
+            .map(|p| number(&p["score"]))
+            .collect::<Vec<_>>()
+    };
+    let expected = scores(&corpus);
+    assert_eq!((expected.len(), &scores(&typed)), (384, &expected));
+}

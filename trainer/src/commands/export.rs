@@ -1,0 +1,184 @@
+//! `eyelevel export`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use eyelevel_core::bundle::{Manifest, Member, Probe, quantize};
+use eyelevel_core::network::Network;
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{
+    Calibration, Checker, PclThresholds, PerCategory, Platt, Scores, Thresholds, Tokenizer,
+};
+
+use crate::corpus::{Corpus, Row};
+use crate::device::Backend;
+use crate::evaluation::{average_precision, fit_calibration, fit_thresholds, pcl_points};
+use crate::model::{self, block_on, score_rows};
+use crate::recipe::Precision;
+use crate::run::FinishedRun;
+use crate::{files, terminal};
+
+/// More validation average precision than this lost to int8 is worth a warning.
+const ACCEPTED_LOSS: f64 = 0.005;
+
+/// Short, so that a slow GPU is soon done, and mostly far from 0, where errors would not show.
+const PROBES: [&str; 3] = [
+    "We must give these poor souls a voice, and bring hope to their broken lives.",
+    "The donation will put a smile on the faces of families in need.",
+    "The council's housing committee meets on Tuesday.",
+];
+
+/// Quantize finished runs to int8, and calibrate them as one bundle
+#[derive(clap::Args)]
+pub struct Export {
+    /// The --out folder of `train`, or members' folders in it. Several members are averaged
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
+    #[command(flatten)]
+    corpus: Corpus,
+    /// The bundle's folder, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The model's name [default: the members' names]
+    #[arg(long)]
+    name: Option<String>,
+    /// The model's version
+    #[arg(long, default_value = "1", value_name = "VERSION")]
+    model_version: String,
+}
+
+/// A bundle's files by path.
+type Contents = BTreeMap<String, Vec<u8>>;
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let is_free =
+            self.out.read_dir().map_or(!self.out.exists(), |mut entries| entries.next().is_none());
+        ensure!(
+            is_free,
+            "{} already exists; remove it, or choose another --out",
+            self.out.display()
+        );
+        let mut runs = Vec::new();
+        for folder in &self.runs {
+            runs.extend(FinishedRun::find(folder)?);
+        }
+        let validation = self.corpus.training()?.validation;
+
+        terminal::note(format_args!(
+            "Scoring {} validation paragraphs before and after quantizing",
+            validation.len()
+        ));
+        let (mut manifest, contents) = self.uncalibrated_bundle(&runs)?;
+        let checker = model::load(manifest.clone(), |file| Ok(&contents[&file.path]))?;
+        let raw = model::score(&checker, &validation)?;
+        report_quantization_cost(&validation, &full_precision_scores(&runs, &validation)?, &raw);
+
+        manifest.calibration = fit_calibration(&validation, &raw);
+        let calibrated: Vec<_> =
+            raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
+        manifest.thresholds = fit_thresholds(&validation, &calibrated);
+        manifest.probes = probes(&checker, &manifest.calibration)?;
+
+        write_bundle(&self.out, &manifest, &contents)?;
+        let megabytes = contents.values().map(Vec::len).sum::<usize>() as f64 / 1e6;
+        terminal::note(format_args!(
+            "Wrote {} to {} ({megabytes:.1} MB)",
+            manifest.title(),
+            self.out.display()
+        ));
+        Ok(())
+    }
+
+    fn uncalibrated_bundle(&self, runs: &[FinishedRun]) -> Result<(Manifest, Contents)> {
+        let (mut members, mut contents) = (Vec::<Member>::new(), Contents::new());
+        for run in runs {
+            let mut name = run.record.member.clone();
+            // Runs of one recipe with different seeds share a member's name.
+            while members.iter().any(|member| member.name == name) {
+                name = format!("{name}-{}", members.len() + 1);
+            }
+            let (weights, tokenizer) = (quantize(&run.weights()?)?, run.tokenizer_json()?);
+            let member =
+                Member::new(&name, run.record.identity.architecture.clone(), &weights, &tokenizer);
+            contents.extend([
+                (member.weights.path.clone(), weights),
+                (member.tokenizer.path.clone(), tokenizer),
+            ]);
+            members.push(member);
+        }
+        let name = self.name.clone().unwrap_or_else(|| {
+            members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join("+")
+        });
+        let terms: BTreeSet<_> = runs.iter().map(|run| run.record.terms.as_str()).collect();
+        let manifest = Manifest::new(
+            name,
+            self.model_version.clone(),
+            Vec::from_iter(terms).join(" "),
+            members,
+            Calibration::new(Platt::IDENTITY, PerCategory::from_fn(|_| Platt::IDENTITY)),
+            Thresholds::new(
+                PclThresholds { low: 0.5, normal: 0.5, high: 0.5 },
+                PerCategory::from_fn(|_| 0.5),
+                0.5,
+            ),
+        );
+        Ok((manifest, contents))
+    }
+}
+
+fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
+    let backend = Backend::flex();
+    let engine = backend.engine(Precision::F32);
+    let mut by_member = Vec::new();
+    for run in runs {
+        let architecture = &run.record.identity.architecture;
+        let network = Network::load(architecture, &mut run.weights()?.on(&engine.device()))?;
+        let scorer = engine.scorer(Tokenizer::new(&run.tokenizer_json()?, architecture)?, network);
+        by_member.push(score_rows(rows, |texts| Ok(block_on(scorer.score(texts))?))?);
+    }
+    Ok(Scores::mean_by_paragraph(&by_member))
+}
+
+fn report_quantization_cost(rows: &[Row], full: &[Scores], int8: &[Scores]) {
+    let [full, int8] = [full, int8].map(|scores| average_precision(&pcl_points(rows, scores)));
+    terminal::note(format_args!(
+        "Validation average precision: {full:.4} in f32, {int8:.4} in int8"
+    ));
+    if full - int8 > ACCEPTED_LOSS {
+        terminal::warning(format_args!(
+            "int8 costs this model more than {ACCEPTED_LOSS} of average precision"
+        ));
+    }
+}
+
+fn probes(uncalibrated: &Checker, calibration: &Calibration) -> Result<Vec<Probe>> {
+    let scores = block_on(uncalibrated.score(&PROBES.map(Canonical::new)))?;
+    Ok(PROBES
+        .iter()
+        .zip(scores)
+        .map(|(&text, scores)| Probe {
+            text: text.into(),
+            score: calibration.pcl.apply(scores.pcl),
+        })
+        .collect())
+}
+
+/// The folder appears whole or not at all.
+fn write_bundle(out: &Path, manifest: &Manifest, contents: &Contents) -> Result<()> {
+    let out = std::path::absolute(out)?;
+    let failed = || format!("cannot write the bundle to {}", out.display());
+    files::create_folder(files::folder_of(&out))?;
+    let staging = tempfile::Builder::new()
+        .prefix(files::PARTIAL_PREFIX)
+        .tempdir_in(files::folder_of(&out))
+        .with_context(failed)?;
+    let folder = staging.path().join("bundle");
+    for (path, bytes) in contents {
+        files::write(&folder.join(path), bytes)?;
+    }
+    files::write_json(&folder.join(Manifest::FILE), manifest)?;
+    fs::rename(folder, &out).with_context(failed)
+}

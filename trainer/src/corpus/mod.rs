@@ -1,0 +1,169 @@
+//! The Don't Patronize Me! corpus, as its authors hand it out for SemEval-2022 Task 4.
+
+mod spans;
+mod table;
+mod validation;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{Category, PerCategory};
+
+use crate::terminal;
+use spans::Spans;
+use table::{Record, read_table};
+
+/// What every model trained on this corpus has to say about itself.
+pub const TERMS: &str = "For research use only. Trained on Don't Patronize Me! (Carla Pérez-Almendros, Luis Espinosa-Anke and Steven Schockaert, 2020), whose terms allow no other use.";
+
+const PARAGRAPHS_FILE: &str = "dontpatronizeme_pcl.tsv";
+const SPANS_FILE: &str = "dontpatronizeme_categories.tsv";
+const TRAIN_FILE: &str = "train_semeval_parids-labels.csv";
+const DEV_FILE: &str = "dev_semeval_parids-labels.csv";
+const TEST_FILE: &str = "task4_test.tsv";
+
+/// A paragraph of the corpus.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub id: String,
+    pub text: Canonical,
+    /// Empty in the test split.
+    pub labels: Labels,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Labels {
+    /// The two annotators' combined grade, from 0 to 4.
+    pub grade: u8,
+    pub categories: PerCategory<bool>,
+    /// For each canonical word, the categories of the spans that it lies in.
+    pub words: Vec<PerCategory<bool>>,
+}
+
+impl Labels {
+    pub fn is_pcl(&self) -> bool {
+        self.grade >= 2
+    }
+}
+
+/// The official train split, divided.
+pub struct TrainingRows {
+    pub train: Vec<Row>,
+    pub validation: Vec<Row>,
+}
+
+#[derive(clap::Args)]
+pub struct Corpus {
+    /// The folder with the Don't Patronize Me! files (see docs/training.md)
+    #[arg(long = "data", value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Corpus {
+    /// Never opens the dev split, so nothing that trains or tunes can see it.
+    pub fn training(&self) -> Result<TrainingRows> {
+        let rows = validation::hold_out(self.labelled(TRAIN_FILE)?);
+        for (name, rows) in [("training", &rows.train), ("validation", &rows.validation)] {
+            let positives = rows.iter().filter(|row| row.labels.is_pcl()).count();
+            ensure!(
+                0 < positives && positives < rows.len(),
+                "{positives} of the {} {name} paragraphs are PCL; {TRAIN_FILE} must list more of both kinds",
+                rows.len()
+            );
+        }
+        Ok(rows)
+    }
+
+    /// In the order of the split's file.
+    pub fn dev(&self) -> Result<Vec<Row>> {
+        self.labelled(DEV_FILE)
+    }
+
+    /// In the order of the file.
+    pub fn test(&self) -> Result<Vec<Row>> {
+        let records = read_table(
+            &self.file(TEST_FILE)?,
+            b'\t',
+            &["par_id", "art_id", "keyword", "country_code", "text"],
+        )?;
+        let row = |record: &Record| Row {
+            id: record.field(0).into(),
+            text: Canonical::new(record.text(4)),
+            labels: Labels::default(),
+        };
+        Ok(records.iter().map(row).collect())
+    }
+
+    fn labelled(&self, split_file: &str) -> Result<Vec<Row>> {
+        let records = read_table(
+            &self.file(PARAGRAPHS_FILE)?,
+            b'\t',
+            &["par_id", "art_id", "keyword", "country_code", "text", "label"],
+        )?;
+        let mut paragraphs = HashMap::new();
+        for record in &records {
+            ensure!(
+                paragraphs.insert(record.field(0), record).is_none(),
+                "{record}: paragraph {} is there twice",
+                record.field(0)
+            );
+        }
+        let spans = Spans::read(&self.file(SPANS_FILE)?)?;
+
+        let (mut rows, mut seen, mut lost) = (Vec::new(), HashSet::new(), Vec::new());
+        for entry in &read_table(&self.file(split_file)?, b',', &["par_id", "label"])? {
+            let id = entry.field(0);
+            ensure!(seen.insert(id.to_owned()), "{entry}: paragraph {id} is listed twice");
+            let record = paragraphs
+                .get(id)
+                .with_context(|| format!("{entry}: paragraph {id} is not in {PARAGRAPHS_FILE}"))?;
+            let grade = record.field(5).parse().ok().filter(|&grade| grade <= 4);
+            let text = Canonical::new(record.text(4));
+            let labels = Labels {
+                grade: grade.with_context(|| {
+                    format!(
+                        "{record}: the label is {:?}, not a number from 0 to 4",
+                        record.field(5)
+                    )
+                })?,
+                categories: category_vector(entry)?,
+                words: spans.word_labels(id, record.text(4), &text, &mut lost),
+            };
+            rows.push(Row { id: id.into(), text, labels });
+        }
+        for span in lost {
+            terminal::warning(format_args!(
+                "{span}: the span's text is not in its paragraph, so it marks no words"
+            ));
+        }
+        Ok(rows)
+    }
+
+    fn file(&self, name: &str) -> Result<PathBuf> {
+        let path = Path::new(&self.folder).join(name);
+        if !path.is_file() {
+            bail!(
+                "{} is missing. --data takes the folder of the Don't Patronize Me! corpus, which its authors hand out on request at github.com/Perez-AlmendrosC/dontpatronizeme",
+                path.display()
+            );
+        }
+        Ok(path)
+    }
+}
+
+fn category_vector(entry: &Record) -> Result<PerCategory<bool>> {
+    match serde_json::from_str::<[u8; Category::COUNT]>(entry.field(1)) {
+        Ok(flags) if flags.iter().all(|&flag| flag <= 1) => {
+            Ok(PerCategory(flags.map(|flag| flag == 1)))
+        }
+        _ => bail!(
+            "{entry}: the label is {:?}, not seven 0s and 1s such as \"[1, 0, 0, 1, 0, 0, 0]\"",
+            entry.field(1)
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,114 @@
+//! A model's figures on one split.
+
+use std::fmt;
+
+use eyelevel_core::bundle::Manifest;
+use eyelevel_core::{Category, PerCategory, Scores, Sensitivity};
+use serde::Serialize;
+
+use super::metrics::{Counts, average_precision, bootstrap_interval, pcl_points};
+use crate::corpus::Row;
+
+#[derive(Serialize)]
+pub struct Summary {
+    schema: u32,
+    model: String,
+    split: String,
+    sensitivity: Sensitivity,
+    paragraphs: usize,
+    pcl: Figures,
+    f1_interval: [f64; 2],
+    average_precision: f64,
+    average_precision_interval: [f64; 2],
+    categories: PerCategory<Figures>,
+    macro_f1: f64,
+    highlights: Figures,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    positives: usize,
+    precision: f64,
+    recall: f64,
+    f1: f64,
+}
+
+impl From<Counts> for Figures {
+    fn from(counts: Counts) -> Self {
+        Self {
+            positives: counts.actual,
+            precision: counts.precision(),
+            recall: counts.recall(),
+            f1: counts.f1(),
+        }
+    }
+}
+
+impl Summary {
+    pub fn new(
+        manifest: &Manifest,
+        split: &str,
+        rows: &[Row],
+        scores: &[Scores],
+        sensitivity: Sensitivity,
+    ) -> Self {
+        let thresholds = &manifest.thresholds;
+        let points = pcl_points(rows, scores);
+        let threshold = thresholds.pcl.at(sensitivity);
+        let predicted: Vec<_> =
+            scores.iter().map(|scores| thresholds.categories_of(scores, sensitivity)).collect();
+        let categories =
+            PerCategory::from_fn(|category| {
+                Figures::from(Counts::of(predicted.iter().zip(rows).map(|(predicted, row)| {
+                    (predicted[category], row.labels.categories[category])
+                })))
+            });
+        Self {
+            schema: 1,
+            model: manifest.title(),
+            split: split.into(),
+            sensitivity,
+            paragraphs: rows.len(),
+            pcl: Counts::at(&points, threshold).into(),
+            f1_interval: bootstrap_interval(&points, |points| Counts::at(points, threshold).f1()),
+            average_precision: average_precision(&points),
+            average_precision_interval: bootstrap_interval(&points, average_precision),
+            macro_f1: categories.0.iter().map(|figures| figures.f1).sum::<f64>()
+                / Category::COUNT as f64,
+            categories,
+            highlights: Counts::of_highlights(rows, scores, thresholds, sensitivity).into(),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(
+            out,
+            "{} on the {} split ({} paragraphs)\n",
+            self.model, self.split, self.paragraphs
+        )?;
+        writeln!(
+            out,
+            "{:<20} {:>9} {:>9} {:>7} {:>6}",
+            "", "positives", "precision", "recall", "F1"
+        )?;
+        let categories =
+            self.categories.iter().map(|(category, figures)| (category.slug(), figures));
+        for (name, Figures { positives, precision, recall, f1 }) in [("PCL", &self.pcl)]
+            .into_iter()
+            .chain(categories)
+            .chain([("highlighted words", &self.highlights)])
+        {
+            writeln!(out, "{name:<20} {positives:>9} {precision:>9.3} {recall:>7.3} {f1:>6.3}")?;
+        }
+        writeln!(out)?;
+        for (name, value, [low, high]) in [
+            ("PCL F1", self.pcl.f1, self.f1_interval),
+            ("average precision", self.average_precision, self.average_precision_interval),
+        ] {
+            writeln!(out, "{name:<20} {value:.3} (95% interval {low:.3} to {high:.3})")?;
+        }
+        writeln!(out, "{:<20} {:.3}", "category macro F1", self.macro_f1)
+    }
+}

@@ -1,0 +1,139 @@
+//! Downloads model files from the Hugging Face hub, into the cache that its own tools use.
+
+use std::env;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use ureq::http::{Method, Request, Response};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
+
+use crate::{files, terminal};
+
+pub struct Hub {
+    endpoint: String,
+    cache: PathBuf,
+    token: Option<String>,
+    offline: bool,
+}
+
+impl Hub {
+    pub fn from_environment() -> Result<Self> {
+        let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let cache = variable("HF_HUB_CACHE")
+            .map(PathBuf::from)
+            .or_else(|| Some(PathBuf::from(variable("HF_HOME")?).join("hub")))
+            .or_else(|| Some(PathBuf::from(variable("XDG_CACHE_HOME")?).join("huggingface/hub")))
+            .or_else(|| Some(env::home_dir()?.join(".cache/huggingface/hub")))
+            .context("there is no home folder to keep models in; set HF_HOME")?;
+        Ok(Self {
+            endpoint: variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+            cache,
+            token: variable("HF_TOKEN"),
+            offline: variable("HF_HUB_OFFLINE").is_some_and(|value| {
+                ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str())
+            }),
+        })
+    }
+
+    /// The folder that holds `names` from one commit of `model`, downloading those that it lacks.
+    pub fn snapshot(&self, model: &str, names: &[&str]) -> Result<PathBuf> {
+        let root = self.cache.join(format!("models--{}", model.replace('/', "--")));
+        let reference = root.join("refs/main");
+        let commit = match files::read_text(&reference) {
+            Ok(commit) => commit.trim().to_owned(),
+            Err(_) => {
+                let commit = self.latest_commit(model, names[0])?;
+                files::write(&reference, commit.as_bytes())?;
+                commit
+            }
+        };
+        let folder = root.join("snapshots").join(&commit);
+        for name in names.iter().filter(|name| !folder.join(name).is_file()) {
+            terminal::note(format_args!("Downloading {name} of {model}"));
+            let body = self.request(Method::GET, model, &commit, name)?.into_body();
+            let bar = terminal::progress_bar(
+                body.content_length().unwrap_or(0),
+                "[{bar:30}] {bytes}/{total_bytes}, {eta} left",
+            );
+            let mut reader = bar.wrap_read(body.into_reader());
+            let written =
+                files::write_with(&folder.join(name), |file| io::copy(&mut reader, file).map(drop));
+            bar.finish_and_clear();
+            written.with_context(|| {
+                format!("the download of {name} of {model} did not finish; run the command again")
+            })?;
+        }
+        Ok(folder)
+    }
+
+    /// Only the hub's first answer names the commit, so renames are followed by hand.
+    fn latest_commit(&self, model: &str, name: &str) -> Result<String> {
+        let mut response = self.request(Method::HEAD, model, "main", name)?;
+        let header = |response: &Response<Body>, name| {
+            Some(response.headers().get(name)?.to_str().ok()?.to_owned())
+        };
+        if header(&response, "x-repo-commit").is_none()
+            && let Some(location) = header(&response, "location")
+            && let Some((renamed, _)) =
+                location.strip_prefix('/').and_then(|path| path.split_once("/resolve/"))
+        {
+            response = self.request(Method::HEAD, renamed, "main", name)?;
+        }
+        header(&response, "x-repo-commit")
+            .filter(|commit| {
+                !commit.is_empty() && commit.chars().all(|char| char.is_ascii_hexdigit())
+            })
+            .with_context(|| {
+                format!("{} did not answer as a model hub does; check HF_ENDPOINT", self.endpoint)
+            })
+    }
+
+    fn request(
+        &self,
+        method: Method,
+        model: &str,
+        revision: &str,
+        name: &str,
+    ) -> Result<Response<Body>> {
+        if self.offline {
+            bail!(
+                "{name} of {model} is not in {}, and HF_HUB_OFFLINE forbids downloading it",
+                self.cache.display()
+            );
+        }
+        #[allow(deprecated, reason = "the other provider takes minutes to compile")]
+        let cryptography = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(cryptography)
+            .build();
+        let config = Agent::config_builder()
+            .tls_config(tls)
+            .max_redirects(if method == Method::HEAD { 0 } else { 10 })
+            .redirect_auth_headers(ureq::config::RedirectAuthHeaders::SameHost)
+            .timeout_connect(Some(Duration::from_secs(30)))
+            .timeout_recv_response(Some(Duration::from_secs(300)));
+        let url =
+            format!("{}/{model}/resolve/{revision}/{name}", self.endpoint.trim_end_matches('/'));
+        let mut request = Request::builder().method(method).uri(&url);
+        if let Some(token) = &self.token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
+        let request =
+            request.body(()).context("HF_ENDPOINT is not a URL, or HF_TOKEN is not a token")?;
+        config.build().new_agent().run(request).map_err(|error| match error {
+            ureq::Error::StatusCode(404) => anyhow!("the hub has no {name} for {model}; check the name, or give a folder that has the file"),
+            ureq::Error::StatusCode(401 | 403) => anyhow!("the hub refuses access to {model}; check the name, and set HF_TOKEN if it is private or gated"),
+            other => anyhow!("cannot download {url} ({other}); check the network, or give a folder that holds the model"),
+        })
+    }
+}
+
+/// Whether `name` has the form `model` or `owner/model`.
+pub fn is_model_name(name: &str) -> bool {
+    name.split('/').count() <= 2 && name.split('/').all(crate::recipe::is_plain_name)
+}

@@ -1,0 +1,115 @@
+//! Opens a bundle, the shipped one or one on disk, and runs it over many paragraphs.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use burn::tensor::{Device, read_sync};
+use eyelevel_core::bundle::{FileEntry, Manifest};
+use eyelevel_core::report::Paragraph;
+use eyelevel_core::text::{Canonical, paragraphs};
+use eyelevel_core::{Checker, Scores, Sensitivity};
+use rayon::prelude::*;
+
+use crate::corpus::Row;
+use crate::{files, terminal};
+
+/// Paragraphs in one thread's share of the work.
+const SHARE: usize = 8;
+
+macro_rules! shipped {
+    ($($path:literal),*) => {
+        [$(($path, include_bytes!(concat!("../../models/shipped/", $path)))),*]
+    };
+}
+
+static SHIPPED: [(&str, &[u8]); 3] =
+    shipped!["manifest.json", "minilm/weights.safetensors", "minilm/tokenizer.json"];
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// A bundle's folder, as `export` writes it [default: the shipped model]
+    #[arg(long, value_name = "DIR")]
+    model: Option<PathBuf>,
+}
+
+impl ModelArgs {
+    pub fn open(&self) -> Result<Checker> {
+        match &self.model {
+            Some(folder) => open_folder(folder),
+            None => open(|path| {
+                let (_, contents) = SHIPPED
+                    .iter()
+                    .find(|(name, _)| *name == path)
+                    .with_context(|| format!("{path} is not built in"))?;
+                Ok(Cow::Borrowed(*contents))
+            }),
+        }
+    }
+}
+
+fn open_folder(folder: &Path) -> Result<Checker> {
+    open(|path| files::read(&folder.join(path)).map(Cow::Owned)).with_context(|| {
+        format!(
+            "cannot use {} as a model (--model takes a folder written by `eyelevel export`)",
+            folder.display()
+        )
+    })
+}
+
+fn open(read: impl Fn(&str) -> Result<Cow<'static, [u8]>>) -> Result<Checker> {
+    load(Manifest::from_json(&read(Manifest::FILE)?)?, |file| read(&file.path))
+}
+
+pub fn load<B: AsRef<[u8]>>(
+    manifest: Manifest,
+    read: impl FnMut(&FileEntry) -> Result<B>,
+) -> Result<Checker> {
+    Checker::on_cpu(manifest, read, &Device::flex())
+}
+
+/// [`Checker::check`], over all cores.
+pub fn check(
+    checker: &Checker,
+    document: &str,
+    sensitivity: Sensitivity,
+) -> Result<Vec<Paragraph>> {
+    let passages = paragraphs(document);
+    in_shares(&passages, |share| block_on(checker.check_passages(share, sensitivity)))
+}
+
+/// [`Checker::score`], over all cores.
+pub fn score(checker: &Checker, rows: &[Row]) -> Result<Vec<Scores>> {
+    score_rows(rows, |texts| in_shares(texts, |share| block_on(checker.score(share))))
+}
+
+fn in_shares<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&[T]) -> eyelevel_core::Result<Vec<R>> + Sync + Send,
+) -> Result<Vec<R>> {
+    let share = items.len().div_ceil(rayon::current_num_threads()).clamp(1, SHARE);
+    let results: Result<Vec<_>, _> = items.par_chunks(share).with_max_len(1).map(work).collect();
+    Ok(results?.into_iter().flatten().collect())
+}
+
+/// Scores corpus rows with a progress bar.
+pub fn score_rows(
+    rows: &[Row],
+    score: impl Fn(&[Canonical]) -> Result<Vec<Scores>>,
+) -> Result<Vec<Scores>> {
+    let bar = terminal::progress_bar(
+        rows.len() as u64,
+        "scoring [{bar:30}] {pos}/{len} paragraphs, {eta} left",
+    );
+    let mut scores = Vec::with_capacity(rows.len());
+    for chunk in rows.chunks(256) {
+        scores.extend(score(&chunk.iter().map(|row| row.text.clone()).collect::<Vec<_>>())?);
+        bar.inc(chunk.len() as u64);
+    }
+    bar.finish_and_clear();
+    Ok(scores)
+}
+
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
+    read_sync(future)
+}

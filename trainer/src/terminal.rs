@@ -1,0 +1,58 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Writes a command's result. A reader that has gone away, as `head` does, is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let json = serde_json::to_string(value)?;
+    print(|out| writeln!(out, "{json}"))
+}
+
+pub fn note(message: impl Display) {
+    // Unlike eprintln!, this does not panic when standard error is closed.
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn warning(message: impl Display) {
+    labelled("warning", AnsiColor::Yellow, message);
+}
+
+pub fn error(error: &anyhow::Error) {
+    labelled("error", AnsiColor::Red, format_args!("{error:#}"));
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let style: Style = colour.on_default().bold();
+    note(format_args!("{style}{label}:{style:#} {message}"));
+}
+
+/// A bar on standard error, drawn only if that is a terminal.
+pub fn progress_bar(length: u64, template: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style.progress_chars("=> "))
+}
+
+/// A user's text on one line, with nothing left in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    one_line.replace(char::is_control, "\u{FFFD}")
+}
+
+/// "1 finding", "2 findings".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,18 @@
+//! Fine-tunes one member of a recipe.
+//!
+//! All that is random follows from the seed and the step's number, so a resumed run does exactly
+//! what an unbroken one would have.
+
+mod checkpoint;
+mod epochs;
+mod examples;
+mod folder;
+mod job;
+mod learner;
+mod loss;
+mod optimizer;
+mod parameters;
+mod progress;
+
+pub use folder::LOG_FILE;
+pub use job::{Job, Options, Outcome};

@@ -1,0 +1,95 @@
+//! AdamW as PyTorch defines it, with a linear schedule and clipping by the global norm.
+//!
+//! Burn's own optimizer clips each tensor alone, and keys its state by ids that no file of ours holds.
+
+use std::collections::BTreeMap;
+
+use burn::tensor::Tensor;
+
+use super::parameters::{Parameter, Parameters};
+use crate::engine::{AdamStep, Engine};
+
+const BETAS: [f64; 2] = [0.9, 0.999];
+const EPSILON: f64 = 1e-8;
+
+/// Flat tensors by parameter name.
+pub type Gradients = BTreeMap<String, Tensor<1>>;
+
+/// The running means of each parameter's gradient and of its square.
+pub type Moments = BTreeMap<String, [Tensor<1>; 2]>;
+
+/// The share of the peak rate at `step`, counted from 0: up during the warm-up, then down to nothing.
+pub fn schedule(step: usize, total: usize, warmup: f64) -> f64 {
+    let rising = (total as f64 * warmup).ceil() as usize;
+    if step < rising {
+        (step + 1) as f64 / rising as f64
+    } else {
+        (total - step) as f64 / (total - rising) as f64
+    }
+}
+
+/// What one update of all parameters has in common.
+pub struct Update {
+    /// Counted from 0.
+    pub step: usize,
+    /// From [`schedule`].
+    pub rate_share: f64,
+    pub weight_decay: f64,
+    /// Multiplies every gradient, to clip it.
+    pub gradient_scale: f64,
+}
+
+impl Update {
+    pub fn apply(
+        &self,
+        engine: &dyn Engine,
+        parameters: &mut Parameters,
+        moments: &mut Moments,
+        gradients: Gradients,
+    ) {
+        for (name, gradient) in gradients {
+            // Taken out of their maps, so that the engine can update them in place.
+            let Some(parameter) = parameters.0.remove(&name) else { continue };
+            let [mean, square] = moments
+                .remove(&name)
+                .unwrap_or_else(|| [gradient.zeros_like(), gradient.zeros_like()]);
+            let [values, mean, square] = engine.adam(
+                self.for_parameter(&parameter),
+                [parameter.values, mean, square],
+                gradient,
+            );
+            parameters.0.insert(name.clone(), Parameter { values, ..parameter });
+            moments.insert(name, [mean, square]);
+        }
+    }
+
+    fn for_parameter(&self, parameter: &Parameter) -> AdamStep {
+        let [mean_bias, square_bias] = BETAS.map(|beta| 1.0 - beta.powf((self.step + 1) as f64));
+        let rate = parameter.rate.unwrap_or(0.0) * self.rate_share;
+        // Biases and gains are not decayed.
+        let decay = if parameter.shape.len() > 1 { self.weight_decay } else { 0.0 };
+        AdamStep {
+            betas: BETAS.map(|beta| beta as f32),
+            gains: [
+                (1.0 - BETAS[0]) * self.gradient_scale,
+                (1.0 - BETAS[1]) * self.gradient_scale.powi(2),
+            ]
+            .map(|gain| gain as f32),
+            kept: (1.0 - rate * decay) as f32,
+            rate: (rate * square_bias.sqrt() / mean_bias) as f32,
+            epsilon: (EPSILON * square_bias.sqrt()) as f32,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::schedule;
+
+    #[test]
+    fn the_rate_rises_then_falls_and_is_never_zero() {
+        let shares: Vec<_> = (0..6).map(|step| schedule(step, 6, 0.3)).collect();
+        assert_eq!(shares, [0.5, 1.0, 1.0, 0.75, 0.5, 0.25]);
+        assert_eq!([schedule(0, 1, 0.0), schedule(0, 1, 0.9)], [1.0, 1.0]);
+    }
+}
