@@ -1,0 +1,90 @@
+// The page with the shipped model on the CPU.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { check, settled } from "./site.mjs";
+import { SAMPLE, SHIPPED, assertMatchesNative, backend, listed, native, open } from "./support.mjs";
+
+const PATRONIZING = SAMPLE.split("\n\n")[2];
+
+test("a pasted draft gets the command line's scores and findings, and is sent nowhere", async (t) => {
+  const { page, site } = await open(t, { query: "?backend=cpu" });
+  await settled(page);
+  const requests = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  await check(page, SAMPLE);
+  assert.equal(await backend(page), "cpu");
+  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  assert.deepEqual(requests, []);
+  assert.ok(site.requests.every(({ path }) => !path.includes("webgpu")));
+  assert.equal(await page.getByRole("region", { name: "Legend" }).getByRole("listitem").count(), 7);
+  assert.match(await page.innerText("footer"), /research use only/);
+});
+
+test("highlights cover exactly the findings, and a card selects its words", async (t) => {
+  const { page } = await open(t);
+  const text = `👩‍👩‍👧 Cafe\u0301 news\n\n  😀 ${PATRONIZING}\n`;
+  await check(page, text);
+  const findings = native(text, SHIPPED).flatMap((paragraph) => paragraph.findings);
+  for (const category of new Set(findings.map((finding) => finding.category))) {
+    const marked = await page.locator(`.backdrop mark.${category}`).allTextContents();
+    const own = findings.filter((finding) => finding.category === category);
+    assert.equal(marked.join(""), own.map((finding) => finding.text).join(""));
+  }
+  await page.locator("[data-category] button").last().click();
+  assert.equal(await page.$eval("textarea", (box) => box.value.slice(box.selectionStart, box.selectionEnd)), findings.at(-1).text);
+});
+
+test("the backdrop has the text box's text and height, wide and narrow", async (t) => {
+  for (const width of [1280, 360]) {
+    const { page } = await open(t, { viewport: { width, height: 700 } });
+    for (const text of [SAMPLE, `\n \n${SAMPLE}\t${"w".repeat(200)}\n\n\n`]) {
+      await check(page, text);
+      assert.equal(await page.textContent(".backdrop"), `${text}\u200B`);
+      const [needed, given] = await page.$eval("textarea", (box) => {
+        const given = box.clientHeight;
+        box.style.height = "0";
+        const needed = box.scrollHeight;
+        box.style.height = "";
+        return [needed, given];
+      });
+      assert.ok(Math.abs(needed - given) <= 1, `${needed} against ${given}`);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    }
+  }
+});
+
+test("findings follow typing, repeats and rewrites", async (t) => {
+  const { page } = await open(t);
+  await page.getByRole("button", { name: "Try a sample draft" }).click();
+  await settled(page);
+  await assertMatchesNative(page, SAMPLE, SHIPPED);
+
+  await check(page, `${PATRONIZING}\n\n`);
+  await page.getByRole("textbox", { name: "Draft" }).pressSequentially(PATRONIZING);
+  await settled(page);
+  await assertMatchesNative(page, `${PATRONIZING}\n\n${PATRONIZING}`, SHIPPED);
+
+  await check(page, "The shelter has 40 beds.");
+  assert.deepEqual(await listed(page), []);
+  assert.match(await page.innerText("aside"), /Nothing stood out/);
+});
+
+test("pasted markup stays text", async (t) => {
+  const { page } = await open(t);
+  const text = PATRONIZING.replace("poor", "<b>poor</b> <img src=x>");
+  await check(page, text);
+  await assertMatchesNative(page, text, SHIPPED);
+  assert.equal(await page.locator("main img, main b").count(), 0);
+});
+
+test("a long draft is shared among workers", async (t) => {
+  const prepare = (page) => page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
+  const { page } = await open(t, { prepare });
+  await check(page, SAMPLE);
+  assert.equal(page.workers().length, 1);
+  const text = Array.from({ length: 30 }, (_, day) => SAMPLE.replaceAll("\n\n", ` Day ${day}.\n\n`)).join("\n");
+  await check(page, text);
+  assert.equal(page.workers().length, 3);
+  await assertMatchesNative(page, text, SHIPPED);
+});

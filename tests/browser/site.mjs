@@ -1,0 +1,49 @@
+// Serves the built page on this machine, and opens it in headless Chromium.
+
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+
+/**
+ * Serves dist/ under a sub-path, with no special headers.
+ * `folders` maps a first path segment to another folder. `tamper(path, body, response)` may answer
+ * in its own way, and returns true if it did.
+ */
+export async function serve({ folders = {}, tamper } = {}) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url, "http://localhost").pathname.replace(/^\/site\//, "") || "index.html";
+    requests.push({ path, method: request.method, url: request.url });
+    const [first, ...rest] = path.split("/");
+    const file = first in folders ? join(folders[first], ...rest) : join(root, "dist", path);
+    const body = await readFile(file).catch(() => null);
+    response.statusCode = body ? 200 : 404;
+    response.setHeader("content-type", TYPES[extname(path)] ?? "application/octet-stream");
+    if (!(await tamper?.(path, body, response))) response.end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}/site/`, requests, close };
+}
+
+/** With WebGPU on a software adapter, which needs no GPU. */
+export function launch() {
+  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] });
+}
+
+/** Waits until the page has nothing left to do, and throws its message if that is an error. */
+export async function settled(page, expected = "ready") {
+  const body = await page.waitForSelector('body[data-state="ready"], body[data-state="error"]', { timeout: 600_000 });
+  if ((await body.getAttribute("data-state")) !== expected) throw new Error(await page.getByRole("status").innerText());
+}
+
+export async function check(page, text) {
+  await page.getByRole("textbox", { name: "Draft" }).fill(text);
+  await settled(page);
+}

@@ -1,0 +1,91 @@
+// The WebGPU worker, on Chromium's software adapter, and the choice between the two backends.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { check, settled } from "./site.mjs";
+import { SAMPLE, SHIPPED, TINY, assertMatchesNative, backend, open } from "./support.mjs";
+
+const passForHardware = (page) => page.addInitScript(() => Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { get: () => false }));
+
+test("the shipped model scores on WebGPU as it does natively", async (t) => {
+  const { page } = await open(t, { query: "?backend=webgpu" });
+  const text = "These poor souls need our help to find hope again.";
+  await check(page, text);
+  assert.equal(await backend(page), "webgpu");
+  await assertMatchesNative(page, text, SHIPPED);
+});
+
+test("a hardware adapter is used, padding changes no score, and typing compiles no shaders", async (t) => {
+  const { page } = await open(t, { model: TINY, prepare: passForHardware });
+  await check(page, SAMPLE);
+  assert.equal(await backend(page), "webgpu");
+  await assertMatchesNative(page, SAMPLE, TINY);
+
+  const [worker] = page.workers();
+  await worker.evaluate(() => {
+    self.calls = { createShaderModule: 0, createBindGroup: 0 };
+    for (const name in calls) {
+      const original = GPUDevice.prototype[name];
+      GPUDevice.prototype[name] = function (descriptor) {
+        calls[name] += 1;
+        return original.call(this, descriptor);
+      };
+    }
+  });
+  for (let words = 1; words < 30; words += 1) await check(page, "hope ".repeat(words));
+  const calls = await worker.evaluate(() => self.calls);
+  assert.ok(calls.createBindGroup > 0);
+  assert.equal(calls.createShaderModule, 0);
+});
+
+test("a software adapter is passed over without downloading the WebGPU build", async (t) => {
+  const { page, site } = await open(t, { model: TINY });
+  await settled(page);
+  assert.equal(await page.evaluate(async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter), true);
+  assert.equal(await backend(page), "cpu");
+  assert.ok(site.requests.every(({ path }) => !path.includes("webgpu")));
+});
+
+function withWrongProbe(path, body, response) {
+  if (path !== "model/manifest.json") return false;
+  const manifest = JSON.parse(body);
+  manifest.probes[1].score += 0.02;
+  return response.end(JSON.stringify(manifest));
+}
+
+test("an adapter that fails the probes gives way to the CPU", async (t) => {
+  const { page, site } = await open(t, { model: TINY, prepare: passForHardware, tamper: withWrongProbe });
+  await check(page, SAMPLE);
+  assert.ok(site.requests.some(({ path }) => path === "worker-webgpu_bg.wasm"));
+  assert.equal(await backend(page), "cpu");
+  await assertMatchesNative(page, SAMPLE, TINY);
+});
+
+test("a forced adapter that fails the probes is an error", async (t) => {
+  const { page } = await open(t, { model: TINY, query: "?backend=webgpu", tamper: withWrongProbe });
+  await settled(page, "error");
+  assert.match(await page.getByRole("status").innerText(), /probe sentence/);
+});
+
+test("a GPU that fails later gives way to the CPU", async (t) => {
+  const { page } = await open(t, { model: TINY, prepare: passForHardware });
+  await settled(page);
+  assert.equal(await backend(page), "webgpu");
+  await page.workers()[0].evaluate(() => {
+    const createBindGroup = GPUDevice.prototype.createBindGroup;
+    GPUDevice.prototype.createBindGroup = function (descriptor) {
+      this.destroy();
+      return createBindGroup.call(this, descriptor);
+    };
+  });
+  await check(page, SAMPLE);
+  assert.equal(await backend(page), "cpu");
+  await assertMatchesNative(page, SAMPLE, TINY);
+});
+
+test("the bench view times both backends", async (t) => {
+  const { page } = await open(t, { model: TINY, query: "?bench&backend=webgpu" });
+  await page.getByRole("button", { name: "Measure" }).click();
+  await page.getByRole("rowheader", { name: "GPU" }).waitFor({ timeout: 300_000 });
+  assert.match(await page.innerText("tbody"), /^CPU(\s+\d+ ms){3}\s+GPU(\s+\d+ ms){3}\s*$/);
+});

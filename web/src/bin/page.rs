@@ -1,0 +1,5 @@
+//! The page.
+
+fn main() {
+    eyelevel_web::page::mount();
+}

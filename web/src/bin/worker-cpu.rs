@@ -1,0 +1,10 @@
+//! The worker that runs the model on the CPU, with wasm SIMD.
+
+use burn::tensor::Device;
+use eyelevel_core::Checker;
+
+fn main() {
+    eyelevel_web::worker::serve(async |manifest, files| {
+        Checker::on_cpu(manifest, |file| files.read(file), &Device::flex())
+    });
+}

@@ -1,0 +1,25 @@
+//! What the page and a worker say to each other.
+//!
+//! A request is an array: its JSON, then any files as `Uint8Array`s. A reply is JSON. The worker
+//! begins with `Started`, and then answers each request in turn.
+
+use eyelevel_core::report::Paragraph;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with the bundle's files: the manifest, then the others in the manifest's order.
+    Load,
+    /// Each text is one paragraph.
+    Check(Vec<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Started,
+    Loaded,
+    /// Offsets count from the start of each paragraph.
+    Checked(Vec<Paragraph>),
+    /// The worker is of no further use.
+    Failed(String),
+}
