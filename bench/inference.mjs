@@ -1,0 +1,84 @@
+// Times our CPU worker against onnxruntime-web, on one thread each, in one Chromium.
+// Usage: node inference.mjs INPUTS, where scripts/bench has filled INPUTS.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { launch, root, serve } from "../tests/browser/site.mjs";
+
+const inputs = process.argv[2];
+const paragraphs = JSON.parse(readFileSync(join(inputs, "paragraphs.json"))).slice(0, 200);
+const tokens = paragraphs.reduce((sum, { ids }) => sum + ids.length, 0);
+
+/** Runs in the page, and leaves `time(contender)` there. */
+async function prepare(paragraphs) {
+  const bytes = async (path) => new Uint8Array(await (await fetch(path)).arrayBuffer());
+  const inGroups = (items, size) => items.flatMap((_, at) => (at % size ? [] : [items.slice(at, at + size)]));
+  const contenders = {};
+
+  // Our time includes canonical text, tokenizing, findings and messages. The peer's is the network alone.
+  const worker = new Worker("worker.js", { name: "cpu" });
+  const reply = async () => {
+    const message = JSON.parse(await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data))));
+    if (message.Failed) throw new Error(message.Failed);
+  };
+  await reply();
+  const { weights, tokenizer } = (await (await fetch("inputs/bundle/manifest.json")).json()).members[0];
+  const files = await Promise.all(["manifest.json", weights.path, tokenizer.path].map((path) => bytes(`inputs/bundle/${path}`)));
+  worker.postMessage(['"Load"', ...files]);
+  await reply();
+  // About as many as the page sends at once.
+  contenders.Eyelevel = inGroups(paragraphs, 5).map((group) => () => {
+    worker.postMessage([JSON.stringify({ Check: group.map(({ text }) => text) })]);
+    return reply();
+  });
+
+  const ort = await import("./ort/ort.wasm.min.mjs");
+  ort.env.wasm.numThreads = 1;
+  const byLength = paragraphs.map(({ ids }) => ids).sort((a, b) => a.length - b.length);
+  for (const [precision, file] of [["fp32", "model"], ["int8", "model_quantized"]]) {
+    const session = await ort.InferenceSession.create(await bytes(`inputs/${file}.onnx`), { graphOptimizationLevel: "all" });
+    for (const size of [1, 8]) {
+      contenders[`onnxruntime-web ${precision}, batches of ${size}`] = inGroups(byLength, size).map((batch) => {
+        const length = batch.at(-1).length;
+        const ids = batch.flatMap((row) => [...row, ...Array(length - row.length).fill(0)]);
+        const tensor = (value) => new ort.Tensor("int64", BigInt64Array.from(ids, (id) => BigInt(value(id))), [batch.length, length]);
+        const feed = { input_ids: tensor((id) => id), attention_mask: tensor((id) => id !== 0), token_type_ids: tensor(() => 0) };
+        return () => session.run(feed);
+      });
+    }
+  }
+
+  window.time = async (name) => {
+    for (const warmUp of contenders[name].slice(0, 5)) await warmUp();
+    const started = performance.now();
+    for (const call of contenders[name]) await call();
+    return (performance.now() - started) / 1000;
+  };
+  return Object.keys(contenders);
+}
+
+const blank = (path, _, response) => path === "index.html" && response.end("<!doctype html>");
+const site = await serve({ folders: { inputs, ort: join(root, "bench/node_modules/onnxruntime-web/dist") }, tamper: blank });
+const browser = await launch();
+const page = await browser.newPage();
+await page.goto(site.url);
+const [ours, ...peers] = await page.evaluate(prepare, paragraphs);
+console.log(`Chromium ${browser.version()}, ${paragraphs.length} paragraphs, ${tokens} tokens, one thread`);
+
+async function speed(name) {
+  const speed = tokens / (await page.evaluate((name) => window.time(name), name));
+  console.log(`${name}: ${speed.toFixed(0)} tokens/s`);
+  return speed;
+}
+
+const trials = [];
+for (const name of peers) trials.push(await speed(name));
+const fastest = peers[trials.indexOf(Math.max(...trials))];
+console.log("Turn about with the peer's fastest setting:");
+const rounds = [];
+for (let round = 0; round < 3; round += 1) rounds.push([await speed(ours), await speed(fastest)]);
+const [ourSpeed, theirSpeed] = [0, 1].map((side) => rounds.map((round) => round[side]).sort((a, b) => a - b)[1]);
+await browser.close();
+site.close();
+console.log(`medians: ${ourSpeed.toFixed(0)} and ${theirSpeed.toFixed(0)} tokens/s`);
+console.log(`ratio: ${(ourSpeed / theirSpeed).toFixed(2)}`);
