@@ -6,11 +6,12 @@
 use std::path::{Path, PathBuf};
 
 use burn::tensor::Tensor;
-use eyelevel_core::network::{Arrays, Batch, Encoder};
+use eyelevel_core::network::{Arrays, Batch, Dropout, Encoder, Network};
 use eyelevel_core::text::Canonical;
-use eyelevel_core::{Architecture, Pooling, Tokenizer};
+use eyelevel_core::{Architecture, Capsules, HeadConfig, Pooling, Tokenizer};
 
 use crate::device::Backend;
+use crate::engine::Pass;
 use crate::recipe::Precision;
 use crate::reference::{folder, largest_difference, read_reference};
 
@@ -65,6 +66,68 @@ fn tiny_roberta_from_a_folder() {
 }
 
 #[test]
+fn tiny_mpnet_from_a_folder() {
+    assert_matches_transformers("tiny-mpnet", "tiny-mpnet");
+}
+
+#[test]
+fn tiny_deberta_from_a_folder_of_older_files() {
+    assert_matches_transformers("tiny-deberta", "tiny-deberta");
+}
+
+#[test]
+#[ignore = "downloads 440 MB; scripts/test runs it"]
+fn mpnet_from_the_hub() {
+    assert_matches_transformers("mpnet", "sentence-transformers/all-mpnet-base-v2");
+}
+
+#[test]
+fn a_head_with_capsules_and_features_matches_the_reference_and_is_blind_to_padding() {
+    let (reference, sequences): (Arrays, Vec<Vec<u32>>) = read_reference("tiny-bert.head");
+    let mut pretrained = super::load("tiny-bert", &folder()).unwrap().pretrained;
+    pretrained.weights.0.extend(reference.0.clone());
+    let mut head = HeadConfig::default();
+    (head.features, head.capsules, head.hidden_layer) =
+        (2, Some(Capsules { count: 3, width: 5, iterations: 3 }), true);
+    let architecture =
+        Architecture::new(pretrained.config, Pooling::First, 64).unwrap().with_head(head).unwrap();
+
+    for (backend, length) in Backend::all().iter().flat_map(|backend| [(backend, 0), (backend, 64)])
+    {
+        let engine = backend.engine(Precision::F32);
+        let network =
+            Network::load(&architecture, &mut pretrained.weights.on(&engine.device().autodiff()))
+                .unwrap();
+        let batch = Batch::padded(sequences.iter().map(Vec::as_slice), length)
+            .with_features(reference.0["features"].values.clone());
+        let logits = engine.forward(
+            &network,
+            &batch,
+            Pass { dropout: Dropout::default(), seed: 0, precision: Precision::F32 },
+        );
+        let difference = largest_difference(
+            &logits.paragraphs.try_into_vec_as().unwrap(),
+            &reference.0["logits"].values,
+        );
+        assert!(difference < 1e-4, "padded to {length} on {backend}: off by {difference}");
+    }
+}
+
+#[test]
+fn a_cased_tokenizer_can_be_made_to_lower_case() {
+    let mut files = super::load("tiny-roberta", &folder()).unwrap();
+    let architecture =
+        Architecture::new(files.pretrained.config.clone(), Pooling::Mean, 64).unwrap();
+    let windows = |json: &[u8], text| {
+        Tokenizer::new(json, &architecture).unwrap().windows(&Canonical::new(text)).unwrap()
+    };
+    let expected = windows(&files.tokenizer_json, "poor souls");
+    assert_ne!(windows(&files.tokenizer_json, "Poor SOULS"), expected);
+    files.lowercase().unwrap();
+    assert_eq!(windows(&files.tokenizer_json, "Poor SOULS"), expected);
+}
+
+#[test]
 #[ignore = "downloads 90 MB; scripts/test runs it"]
 fn minilm_from_the_hub() {
     assert_matches_transformers("minilm", "sentence-transformers/all-MiniLM-L6-v2");
@@ -92,7 +155,7 @@ fn text_that_spells_a_special_token_is_ordinary_text() {
 }
 
 fn edited_copy(scratch: &Path, from: &str, to: &str) -> PathBuf {
-    for file in super::FILES {
+    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
         std::fs::copy(folder().join("tiny-bert").join(file), scratch.join(file)).unwrap();
     }
     let config = std::fs::read_to_string(scratch.join("config.json")).unwrap();

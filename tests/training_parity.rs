@@ -7,6 +7,7 @@ use super::{Arrays, Example, Learner, Settings};
 use crate::device::Backend;
 use crate::recipe::Precision;
 use crate::reference::{folder, largest_difference, read_reference};
+use crate::train::schedule::rate_share;
 
 #[derive(Deserialize)]
 struct Inputs {
@@ -24,6 +25,7 @@ fn example(Sequence(ids, targets, marks): Sequence) -> Example {
     Example {
         ids,
         is_pcl: true,
+        features: Vec::new(),
         targets,
         token_targets: [None].into_iter().chain(inner).chain([None]).collect(),
     }
@@ -55,7 +57,9 @@ fn assert_follows_pytorch(variation: Settings, loss_tolerance: f64, weight_toler
     for backend in Backend::all() {
         let mut learner = Learner::new(weights.clone(), &settings, &architecture, &backend);
         for (step, (loss, norm)) in inputs.steps.iter().enumerate() {
-            let found = learner.step(&batch, step, inputs.steps.len()).unwrap();
+            let found = learner
+                .step(&batch, step, rate_share(&settings, step, inputs.steps.len(), []))
+                .unwrap();
             let close = (found.loss - loss).abs() < loss_tolerance
                 && (found.gradient_norm - norm).abs() < 10.0 * loss_tolerance;
             assert!(close, "step {step} on {backend}: {found:?}, not loss {loss} and norm {norm}");

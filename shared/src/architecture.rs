@@ -22,6 +22,51 @@ pub struct EncoderConfig {
     pub feed_forward: usize,
     /// Added to the variance in layer normalisation.
     pub norm_epsilon: f64,
+    /// How it knows the order of the tokens.
+    #[serde(default)]
+    pub order: Order,
+}
+
+/// How an encoder knows the order of the tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Order {
+    /// By an embedding of each position, as in BERT and RoBERTa.
+    #[default]
+    Absolute,
+    /// By that, and by a bias for each distance in attention, as in MPNet.
+    RelativeBias,
+    /// By attention between tokens and embedded distances alone, as in DeBERTa.
+    Disentangled {
+        /// Longer distances count as this one.
+        reach: usize,
+    },
+}
+
+/// A capsule layer with dynamic routing (Sabour, Frosst and Hinton, 2017) over the tokens' states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Capsules {
+    /// Output capsules.
+    pub count: usize,
+    /// Numbers in each.
+    pub width: usize,
+    /// Rounds of routing.
+    pub iterations: usize,
+}
+
+/// What the head has beside the pooled vector and its output layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct HeadConfig {
+    /// How many numbers the caller joins to the pooled vector. A bundle can have none.
+    pub features: usize,
+    /// Their outputs are joined to it too.
+    pub capsules: Option<Capsules>,
+    /// Whether a dense layer with tanh comes before the output layer.
+    pub hidden_layer: bool,
 }
 
 /// How a window's token states become one vector.
@@ -45,6 +90,9 @@ pub struct Architecture {
     pub pooling: Pooling,
     /// Tokens in a window, the two special ones included.
     pub window: usize,
+    /// The head's optional parts.
+    #[serde(default)]
+    pub head: HeadConfig,
 }
 
 impl Architecture {
@@ -53,7 +101,13 @@ impl Architecture {
 
     /// Checks that the parts fit together.
     pub fn new(encoder: EncoderConfig, pooling: Pooling, window: usize) -> Result<Self> {
-        let architecture = Self { encoder, pooling, window };
+        Self { encoder, pooling, window, head: HeadConfig::default() }
+            .with_head(HeadConfig::default())
+    }
+
+    /// The same with another head.
+    pub fn with_head(self, head: HeadConfig) -> Result<Self> {
+        let architecture = Self { head, ..self };
         architecture.validate()?;
         Ok(architecture)
     }
@@ -67,6 +121,14 @@ impl Architecture {
                 self.window
             )));
         }
+        if let Some(Capsules { count, width, iterations }) = self.head.capsules
+            && ![count, width, iterations].iter().all(|size| (1..=1024).contains(size))
+        {
+            return Err(Error::malformed(
+                "`capsules`",
+                "its count, width and iterations must each be from 1 to 1024",
+            ));
+        }
         Ok(())
     }
 }
@@ -74,9 +136,12 @@ impl Architecture {
 impl EncoderConfig {
     pub(crate) fn validate(&self) -> Result<()> {
         const LARGEST: usize = 1 << 20;
-        let Self { vocabulary, positions, width, layers, heads, feed_forward, norm_epsilon } =
+        let Self { vocabulary, positions, width, layers, heads, feed_forward, norm_epsilon, order } =
             *self;
-        let sizes = [vocabulary, positions, width, layers, heads, feed_forward];
+        let mut sizes = vec![vocabulary, positions, width, layers, heads, feed_forward];
+        if let Order::Disentangled { reach } = order {
+            sizes.push(reach);
+        }
         let problem = if sizes.iter().any(|size| !(1..=LARGEST).contains(size)) {
             format!("each of its sizes must be from 1 to {LARGEST}, but they are {sizes:?}")
         } else if !width.is_multiple_of(heads) {

@@ -2,9 +2,8 @@
 
 use burn::tensor::{Device, Tensor};
 
-use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest};
-use crate::cpu::{Int8Kernels, PackedMatrix};
-use crate::network::{Array, Kernels, Network, Portable};
+use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest, Member};
+use crate::network::{Array, Network, Portable};
 use crate::report::Paragraph;
 use crate::text::{Canonical, Passage, paragraphs};
 use crate::{Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, judge};
@@ -28,17 +27,9 @@ impl Checker {
         read: impl FnMut(&FileEntry) -> Result<B, E>,
         device: &Device,
     ) -> Result<Self, E> {
-        let kernels = Int8Kernels { device: device.clone() };
-        // Few enough tokens that the hidden states stay in cache.
-        let batching = Batching::Packed { tokens: 192 };
-        Self::load(
-            manifest,
-            read,
-            device,
-            kernels,
-            |matrix, _| PackedMatrix::new(&matrix),
-            batching,
-        )
+        Self::load(manifest, read, |member, tokenizer, weights| {
+            Scorer::on_cpu(tokenizer, &member.architecture, &member.weights.path, weights, device)
+        })
     }
 
     /// Loads a bundle in f32 onto any Burn device, such as a GPU.
@@ -52,20 +43,18 @@ impl Checker {
             let shape = vec![matrix.rows(), matrix.columns()];
             Array { values: matrix.dequantize_rows(0..shape[0]), shape }.into_tensor(device)
         }
-        Self::load(manifest, read, device, Portable::new(device), dequantize, batching)
+        Self::load(manifest, read, |member, tokenizer, weights| {
+            let mut weights = Int8Weights::new(&member.weights.path, weights, device, dequantize)?;
+            let network = Network::load(&member.architecture, &mut weights)?;
+            Ok(Scorer::new(tokenizer, network, Portable::new(device), batching))
+        })
     }
 
-    fn load<K, B: AsRef<[u8]>, E: From<Error>>(
+    fn load<B: AsRef<[u8]>, E: From<Error>>(
         manifest: Manifest,
         mut read: impl FnMut(&FileEntry) -> Result<B, E>,
-        device: &Device,
-        kernels: K,
-        prepare: fn(Int8Matrix, &Device) -> K::Matrix,
-        batching: Batching,
-    ) -> Result<Self, E>
-    where
-        K: Kernels<Matrix: Send + Sync> + Clone + Send + Sync + 'static,
-    {
+        scorer: impl Fn(&Member, Tokenizer, &[u8]) -> Result<Scorer>,
+    ) -> Result<Self, E> {
         manifest.validate()?;
         let mut verified = |file: &FileEntry| {
             let contents = read(file)?;
@@ -76,11 +65,7 @@ impl Checker {
         for member in &manifest.members {
             let tokenizer =
                 Tokenizer::new(verified(&member.tokenizer)?.as_ref(), &member.architecture)?;
-            let bytes = verified(&member.weights)?;
-            let mut weights =
-                Int8Weights::new(&member.weights.path, bytes.as_ref(), device, prepare)?;
-            let network = Network::load(&member.architecture, &mut weights)?;
-            members.push(Scorer::new(tokenizer, network, kernels.clone(), batching));
+            members.push(scorer(member, tokenizer, verified(&member.weights)?.as_ref())?);
         }
         Ok(Self { manifest, members })
     }

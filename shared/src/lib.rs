@@ -17,7 +17,7 @@ mod thresholds;
 mod versioned;
 
 pub use advice::Advice;
-pub use architecture::{Architecture, EncoderConfig, Pooling};
+pub use architecture::{Architecture, Capsules, EncoderConfig, HeadConfig, Order, Pooling};
 pub use category::{Category, PerCategory};
 pub use error::{Error, Result};
 pub use findings::judge;

@@ -1,10 +1,14 @@
 //! Runs one network over paragraphs of any length.
 
-use burn::tensor::{Tensor, TensorData, Transaction};
+use burn::tensor::{Device, Tensor, TensorData, Transaction};
 
-use crate::network::{Batch, Kernels, Logits, Network, PARAGRAPH_OUTPUTS};
+use crate::bundle::Int8Weights;
+use crate::cpu::{Int8Kernels, PackedMatrix};
+use crate::network::{Batch, Dropout, Kernels, Logits, Network, PARAGRAPH_OUTPUTS};
 use crate::text::Canonical;
-use crate::{Category, Error, PerCategory, Result, Scores, Tokenizer, Window, sigmoid};
+use crate::{
+    Architecture, Category, Error, PerCategory, Result, Scores, Tokenizer, Window, sigmoid,
+};
 
 /// How windows are grouped into passes through the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +58,7 @@ pub struct Scorer {
     tokenizer: Tokenizer,
     forward: Box<dyn Fn(&Batch) -> Logits + Send + Sync>,
     batching: Batching,
+    features: usize,
 }
 
 impl Scorer {
@@ -67,14 +72,46 @@ impl Scorer {
     where
         K: Kernels<Matrix: Send + Sync> + Send + Sync + 'static,
     {
-        let forward = Box::new(move |batch: &Batch| network.forward(batch, &kernels, 0.0));
-        Self { tokenizer, forward, batching }
+        let features = network.features();
+        let forward =
+            Box::new(move |batch: &Batch| network.forward(batch, &kernels, Dropout::default()));
+        Self { tokenizer, forward, batching, features }
+    }
+
+    /// Loads quantized weights for the CPU, where they stay in int8. `device` is Burn's flex
+    /// device, and `file` names the weights in errors.
+    pub fn on_cpu(
+        tokenizer: Tokenizer,
+        architecture: &Architecture,
+        file: &str,
+        weights: &[u8],
+        device: &Device,
+    ) -> Result<Self> {
+        let mut weights =
+            Int8Weights::new(file, weights, device, |matrix, _| PackedMatrix::new(&matrix))?;
+        let network = Network::load(architecture, &mut weights)?;
+        // Few enough tokens that the hidden states stay in cache.
+        let batching = Batching::Packed { tokens: 384 };
+        Ok(Self::new(tokenizer, network, Int8Kernels { device: device.clone() }, batching))
     }
 
     /// The uncalibrated scores of each paragraph.
     ///
     /// A long paragraph gets its highest window's scores, and each word the mean of its tokens'.
     pub async fn score(&self, paragraphs: &[Canonical]) -> Result<Vec<Scores>> {
+        self.score_with_features(paragraphs, &[]).await
+    }
+
+    /// The same for a head that takes features: those of each paragraph, one after another.
+    pub async fn score_with_features(
+        &self,
+        paragraphs: &[Canonical],
+        features: &[f32],
+    ) -> Result<Vec<Scores>> {
+        if features.len() != paragraphs.len() * self.features {
+            let reason = format!("this network takes {} for each paragraph", self.features);
+            return Err(Error::malformed("the list of features", reason));
+        }
         let mut windows = Vec::new();
         for (index, paragraph) in paragraphs.iter().enumerate() {
             windows.extend(
@@ -87,6 +124,10 @@ impl Scorer {
         let mut rest = windows.as_slice();
         while !rest.is_empty() {
             let (batch, count) = self.batching.take(rest);
+            let features = rest[..count]
+                .iter()
+                .flat_map(|(index, _)| &features[index * self.features..][..self.features]);
+            let batch = batch.with_features(features.copied().collect());
             let logits = (self.forward)(&batch);
             let (paragraph_logits, token_logits) =
                 read_back(logits.paragraphs, logits.tokens).await?;

@@ -1,5 +1,6 @@
 //! Where scores turn into verdicts.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -88,29 +89,36 @@ impl Thresholds {
 
     /// For each word, the categories that it is highlighted in.
     pub fn highlights(&self, scores: &Scores, sensitivity: Sensitivity) -> Vec<PerCategory<bool>> {
-        /// A highlight with a hole this short reads better whole.
-        const LONGEST_BRIDGE: usize = 2;
-
         let mut highlights = vec![PerCategory::default(); scores.words.len()];
         let categories = self.categories_of(scores, sensitivity);
         for category in Category::ALL.into_iter().filter(|&category| categories[category]) {
-            let words = smoothed(&scores.words, category);
-            let peak = words.iter().copied().fold(0.0, f32::max);
-            let mut previous = None;
-            for (at, &score) in words.iter().enumerate() {
-                if score >= self.highlight * peak {
-                    let from = previous
-                        .filter(|previous| at - previous <= LONGEST_BRIDGE + 1)
-                        .unwrap_or(at);
-                    highlights[from..=at]
-                        .iter_mut()
-                        .for_each(|word: &mut PerCategory<bool>| word[category] = true);
-                    previous = Some(at);
-                }
+            for word in
+                phrases(&smoothed(&scores.words, category), self.highlight).into_iter().flatten()
+            {
+                highlights[word][category] = true;
             }
         }
         highlights
     }
+}
+
+/// The runs of words that reach `share` of the best score.
+fn phrases(scores: &[f32], share: f32) -> Vec<Range<usize>> {
+    /// A highlight with a hole this short reads better whole.
+    const LONGEST_BRIDGE: usize = 3;
+
+    let least = share * scores.iter().copied().fold(0.0, f32::max);
+    let mut runs = Vec::<Range<usize>>::new();
+    for at in (0..scores.len()).filter(|&at| scores[at] >= least) {
+        match runs.last_mut() {
+            Some(run) if at - run.end <= LONGEST_BRIDGE => run.end = at + 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    // Scraps beside a long passage would only raise the same question again.
+    let longest = runs.iter().map(Range::len).max().unwrap_or(0);
+    runs.retain(|run| 2 * run.len() > longest);
+    runs
 }
 
 /// Each word's score averaged with its neighbours', so that phrases are marked and not stray words.

@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use unicode_segmentation::UnicodeSegmentation;
 
 fn thresholds() -> Thresholds {
-    Thresholds::new(PclThresholds { low: 0.7, normal: 0.5, high: 0.3 }, PerCategory([0.5; 7]), 0.5)
+    Thresholds::new(PclThresholds { low: 0.7, normal: 0.5, high: 0.3 }, PerCategory([0.5; 7]), 0.65)
 }
 
 /// Judges a text in which the network marks the words in capitals, for each category given.
@@ -19,7 +19,7 @@ fn verdict(
     sensitivity: Sensitivity,
 ) -> Paragraph {
     let canonical = Canonical::new(text);
-    let marked = |word: &str| if word == word.to_uppercase() { 0.4 } else { 0.1 };
+    let marked = |word: &str| if word == word.to_uppercase() { 0.4 } else { 0.0 };
     let words = canonical
         .words()
         .iter()
@@ -53,18 +53,29 @@ fn a_paragraph_is_flagged_when_it_reaches_the_sensitivitys_threshold() {
 
 #[test]
 fn short_holes_are_bridged_and_long_ones_are_not() {
-    let paragraph =
-        verdict("The POOR, and so HELPLESS, who live in DESPAIR.", 0.9, &PITY, Sensitivity::Normal);
+    let text = "Think of THESE POOR SOULS, and so VERY HELPLESS ONES, who are said by many to be LOST IN DEEP AND UTTER DESPAIR each day.";
     assert_eq!(
-        found(&paragraph),
-        [("compassion", "POOR, and so HELPLESS", false), ("compassion", "DESPAIR", false)]
+        found(&verdict(text, 0.9, &PITY, Sensitivity::Normal)),
+        [
+            ("compassion", "THESE POOR SOULS, and so VERY HELPLESS ONES", false),
+            ("compassion", "LOST IN DEEP AND UTTER DESPAIR", false)
+        ]
+    );
+}
+
+#[test]
+fn a_scrap_beside_a_long_passage_is_dropped() {
+    let text = "Think of THESE POOR LOST SOULS IN DESPAIR, who are said by many to be SO SAD each and every day.";
+    assert_eq!(
+        found(&verdict(text, 0.9, &PITY, Sensitivity::Normal)),
+        [("compassion", "THESE POOR LOST SOULS IN DESPAIR", false)]
     );
 }
 
 #[test]
 fn categories_may_overlap() {
     let paragraph = verdict(
-        "Those POOR SOULS wait.",
+        "Think of those POOR SOULS who wait here.",
         0.9,
         &[PITY[0], (Category::Metaphor, 0.5)],
         Sensitivity::Normal,
@@ -78,7 +89,7 @@ fn categories_may_overlap() {
 #[test]
 fn a_flagged_paragraph_gets_its_nearest_category() {
     let paragraph = verdict(
-        "Those POOR SOULS wait.",
+        "Think of those POOR SOULS who wait here.",
         0.9,
         &[(Category::Metaphor, 0.1), (Category::Presupposition, 0.2)],
         Sensitivity::Normal,
@@ -88,7 +99,12 @@ fn a_flagged_paragraph_gets_its_nearest_category() {
 
 #[test]
 fn a_finding_stops_at_a_quotation_mark() {
-    let paragraph = verdict("He PITIES “POOR SOULS” daily.", 0.9, &PITY, Sensitivity::Normal);
+    let paragraph = verdict(
+        "They say he PITIES “POOR SOULS” every single day.",
+        0.9,
+        &PITY,
+        Sensitivity::Normal,
+    );
     assert_eq!(
         found(&paragraph),
         [("compassion", "PITIES", false), ("compassion", "POOR SOULS", true)]

@@ -1,9 +1,12 @@
 //! The command line, run as a user runs it.
 
+mod augment;
 mod bundles;
 mod check;
 mod formats;
 mod hub;
+mod methods;
 mod real_data;
+mod scores;
 mod support;
 mod train;

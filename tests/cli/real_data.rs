@@ -8,7 +8,7 @@ fn real_corpus() -> Option<String> {
     let folder = std::env::var("EYELEVEL_DATA").ok();
     if folder.is_none() {
         // Not eprintln!, whose output the test runner hides.
-        writeln!(std::io::stderr(), "skipped: EYELEVEL_DATA does not name the corpus").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: EYELEVEL_DATA does not name the corpus");
     }
     folder
 }

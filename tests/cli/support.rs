@@ -139,3 +139,18 @@ pub fn check(text: &str, more: &[&str]) -> Vec<Value> {
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
+
+/// The `run.json` of member `a`.
+pub fn record(scratch: &Scratch, run: &str) -> Value {
+    serde_json::from_str(&scratch.read(&format!("{run}/a/run.json"))).unwrap()
+}
+
+/// The metrics log without its timings.
+pub fn log(scratch: &Scratch, run: &str) -> Vec<Value> {
+    let line = |line: &str| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        line.as_object_mut().unwrap().remove("seconds");
+        line
+    };
+    scratch.read(&format!("{run}/a/metrics.jsonl")).lines().map(line).collect()
+}

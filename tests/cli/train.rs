@@ -4,23 +4,7 @@ use std::fs;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use serde_json::Value;
-
-use crate::support::{Finish, Scratch, check, corpus, number, tests_folder};
-
-fn record(scratch: &Scratch, run: &str) -> Value {
-    serde_json::from_str(&scratch.read(&format!("{run}/a/run.json"))).unwrap()
-}
-
-/// The metrics log without its timings.
-fn log(scratch: &Scratch, run: &str) -> Vec<Value> {
-    let line = |line: &str| {
-        let mut line: Value = serde_json::from_str(line).unwrap();
-        line.as_object_mut().unwrap().remove("seconds");
-        line
-    };
-    scratch.read(&format!("{run}/a/metrics.jsonl")).lines().map(line).collect()
-}
+use crate::support::{Finish, Scratch, check, corpus, log, number, record, tests_folder};
 
 #[test]
 fn a_trained_ensemble_finds_what_it_was_taught() {
@@ -122,7 +106,7 @@ fn send(child: &Child, signal: i32) {
 fn after_ctrl_c_and_a_kill_the_run_ends_where_an_unbroken_one_does() {
     for device in ["cpu", "flex"] {
         let scratch = Scratch::new();
-        scratch.recipe("epochs = 30\nnegatives_per_positive = 1.5");
+        scratch.recipe("epochs = 30\nnegatives_per_positive = 1.5\nkeep = 'loss'\nplateau = { factor = 0.9, patience = 1 }");
         scratch.train("whole", &["--device", device]).finish().exits(0);
         let train = || scratch.train("broken", &["--device", device, "--checkpoint-every", "7"]);
 
@@ -157,7 +141,8 @@ fn after_ctrl_c_and_a_kill_the_run_ends_where_an_unbroken_one_does() {
 #[test]
 fn training_stops_early_and_keeps_the_best_epoch() {
     let scratch = Scratch::new();
-    scratch.recipe("epochs = 50\npatience = 2");
+    // Targets that are the wrong way round make validation worse with each epoch.
+    scratch.recipe("epochs = 50\npatience = 2\nlabel_targets = [1, 1, 0, 0, 0]");
     scratch.train("run", &[]).finish().exits(0);
     let record = record(&scratch, "run");
     let scores: Vec<_> = log(&scratch, "run")
@@ -214,7 +199,14 @@ fn what_cannot_work_is_refused_before_anything_is_written() {
         ("", &["--device", "cuda:99"], "cannot train on CUDA"),
         ("frozen_layers = 3", &[], "the encoder has only 2"),
         ("window = 500", &[], "choose 8 to 66"),
-        ("encoder = './nowhere'", &[], "neither a hub name"),
+        ("[members.b]\nencoder = './nowhere'", &[], "cannot train `b`: cannot load the encoder"),
+        ("[members.b]\naugmented = 'fr.jsonl'\n[members.c]\nlike = 'b'", &[], "`b`, `c`: "),
+        (
+            "intermediate = [{ corpus = 'sbic', file = 'f.csv', epochs = 1, learning_rate = 1 }]",
+            &[],
+            "f.csv is missing",
+        ),
+        ("capsules = { count = 0, width = 1, iterations = 1 }", &[], "from 1 to 1024"),
     ] {
         scratch.recipe(settings);
         scratch.train("run", flags).finish().fails_with(expected);
@@ -222,5 +214,7 @@ fn what_cannot_work_is_refused_before_anything_is_written() {
     scratch
         .run(&["train", "recipe.toml", "--data", "nowhere", "--out", "run"])
         .fails_with("on request");
+    scratch.recipe("[members.b]");
+    assert_eq!(scratch.train("run", &["--dry-run"]).finish().exits(0).stdout, "a\nb\n");
     assert!(!scratch.path("run").exists());
 }

@@ -4,6 +4,7 @@ pip install -r tests/reference/requirements.txt
 python tests/reference/generate.py
 """
 
+import itertools
 import json
 import string
 from pathlib import Path
@@ -19,6 +20,7 @@ HERE = Path(__file__).parent
 HUB_MODELS = {
     "minilm": "sentence-transformers/all-MiniLM-L6-v2",
     "distilroberta": "distilbert/distilroberta-base",
+    "mpnet": "sentence-transformers/all-mpnet-base-v2",
 }
 # Already canonical, and of three lengths, so that a batch of them needs padding.
 SENTENCES = [
@@ -152,6 +154,70 @@ def write_training(source: str) -> None:
     )
 
 
+def write_tiny_deberta(library: Any) -> None:
+    """In the older files that microsoft/deberta-base is published as."""
+    pairs = byte_pairs()
+    config = library.DebertaConfig(
+        vocab_size=pairs.get_vocab_size(),
+        relative_attention=True,
+        pos_att_type="p2c|c2p",
+        position_biased_input=False,
+        max_relative_positions=12,
+        **TINY,
+    )
+    model = library.DebertaModel(config)
+    folder = Path(write_tiny("tiny-deberta", model, pairs))
+    write_hidden_states("tiny-deberta", str(folder))
+    for file in ["model.safetensors", "tokenizer.json"]:
+        (folder / file).unlink()
+    pairs.save_model(str(folder))
+    torch.save(
+        {f"deberta.{name}": tensor for name, tensor in model.state_dict().items()},
+        folder / "pytorch_model.bin",
+        _use_new_zipfile_serialization=False,
+    )
+
+
+def routed(predictions: Any, iterations: int) -> Any:
+    """Procedure 1 of Sabour, Frosst and Hinton (2017), one capsule at a time."""
+    tokens, count, _ = predictions.shape
+    priors = torch.zeros(tokens, count)
+    for _ in range(iterations):
+        couplings, outputs = priors.softmax(1), []
+        for j in range(count):
+            total = sum(couplings[i, j] * predictions[i, j] for i in range(tokens))
+            length = torch.linalg.norm(total)
+            outputs.append(length**2 / (1 + length**2) * total / length)
+        for i, j in itertools.product(range(tokens), range(count)):
+            priors[i, j] += predictions[i, j] @ outputs[j]
+    return torch.cat(outputs)
+
+
+def write_head(source: str) -> None:
+    """A head with every part: the first token, 2 features, 3 capsules of 5, a hidden layer."""
+    encoder = transformers.AutoModel.from_pretrained(source).eval()
+    sizes = {
+        "capsules": (32, 15),
+        "hidden": (49, 32),
+        "paragraph": (32, 8),
+        "token": (32, 7),
+    }
+    head = torch.nn.ModuleDict({k: torch.nn.Linear(*v) for k, v in sizes.items()})
+    sequences, features, logits = token_ids(source), torch.rand(3, 2), []
+    with torch.no_grad():
+        for ids, own in zip(sequences, features, strict=True):
+            states = encoder(torch.tensor([ids])).last_hidden_state[0]
+            capsules = routed(head["capsules"](states).view(-1, 3, 5), 3)
+            joined = torch.cat([states[0], own, capsules])
+            logits.append(head["paragraph"](head["hidden"](joined).tanh()))
+    tensors = {f"head.{name}": tensor for name, tensor in head.state_dict().items()}
+    save_file(
+        tensors | {"features": features, "logits": torch.stack(logits)},
+        HERE / "tiny-bert.head.safetensors",
+        {"inputs": json.dumps(sequences)},
+    )
+
+
 def main() -> None:
     torch.manual_seed(221)
     library: Any = transformers
@@ -169,6 +235,13 @@ def main() -> None:
     for name, source in (tiny | HUB_MODELS).items():
         write_hidden_states(name, source)
     write_training(tiny["tiny-bert"])
+
+    mpnet = library.MPNetModel(
+        library.MPNetConfig(vocab_size=pairs.get_vocab_size(), **TINY)
+    )
+    write_hidden_states("tiny-mpnet", write_tiny("tiny-mpnet", mpnet, pairs))
+    write_tiny_deberta(library)
+    write_head(tiny["tiny-bert"])
 
 
 if __name__ == "__main__":

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use eyelevel_core::network::Pretrained;
+use serde_json::{Value, json};
 
 use crate::files;
-use crate::hub::{self, Hub};
-
-const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
+use crate::pretrained::ModelFiles;
 
 pub struct EncoderFiles {
     pub pretrained: Pretrained,
@@ -17,24 +16,59 @@ pub struct EncoderFiles {
 
 /// `name` is a folder, relative to `base`, or else a model on the hub.
 pub fn load(name: &str, base: &Path) -> Result<EncoderFiles> {
-    let local = base.join(name);
-    let folder = if local.is_dir() {
-        local
-    } else if hub::is_model_name(name) {
-        Hub::from_environment()?.snapshot(name, &FILES)?
-    } else {
-        bail!(
-            "the encoder `{name}` is neither a hub name such as FacebookAI/roberta-base nor a folder (looked for {})",
-            local.display()
-        );
+    let attempt = || {
+        let files = ModelFiles::locate(name, base)?;
+        let config = files.read("config.json")?;
+        let tokenizer_json = match files.find("tokenizer.json")? {
+            Some(path) => files::read(&path)?,
+            None => byte_pair_tokenizer(&files)
+                .context("it has no tokenizer.json, and none could be made")?,
+        };
+        anyhow::Ok(EncoderFiles {
+            pretrained: Pretrained::new(&config, files.tensors()?)?,
+            tokenizer_json,
+        })
     };
-    let [config, tokenizer_json, weights] = FILES.map(|file| {
-        files::read(&folder.join(file))
-            .with_context(|| format!("an encoder's folder needs {}", FILES.join(", ")))
-    });
-    let pretrained = Pretrained::read(&config?, &weights?)
-        .with_context(|| format!("cannot load the encoder in {}", folder.display()))?;
-    Ok(EncoderFiles { pretrained, tokenizer_json: tokenizer_json? })
+    attempt().with_context(|| format!("cannot load the encoder `{name}`"))
+}
+
+/// A `tokenizer.json` from the two files that older RoBERTa and DeBERTa models have instead.
+fn byte_pair_tokenizer(files: &ModelFiles) -> Result<Vec<u8>> {
+    let vocabulary: Value =
+        serde_json::from_slice(&files.read("vocab.json")?).context("vocab.json is not valid")?;
+    let merges = files::decode(files.read("merges.txt")?, "merges.txt")?;
+    let merges: Vec<_> =
+        merges.lines().filter(|line| !line.is_empty() && !line.starts_with("#version")).collect();
+    let special = |names: [&str; 2]| {
+        let found = names.into_iter().find_map(|name| Some(json!([name, vocabulary.get(name)?])));
+        found.with_context(|| format!("vocab.json has no {}", names.join(" or ")))
+    };
+    let bytes = json!({"type": "ByteLevel", "add_prefix_space": false, "trim_offsets": true});
+    Ok(serde_json::to_vec(&json!({
+        "version": "1.0",
+        "pre_tokenizer": bytes,
+        "post_processor": {
+            "type": "RobertaProcessing",
+            "cls": special(["[CLS]", "<s>"])?,
+            "sep": special(["[SEP]", "</s>"])?,
+            "add_prefix_space": false,
+            "trim_offsets": true,
+        },
+        "model": {"type": "BPE", "vocab": vocabulary, "merges": merges},
+    }))?)
+}
+
+impl EncoderFiles {
+    /// Makes the tokenizer lower-case its text, wherever it is used from now on.
+    pub fn lowercase(&mut self) -> Result<()> {
+        let mut tokenizer: serde_json::Map<_, _> =
+            serde_json::from_slice(&self.tokenizer_json).context("tokenizer.json is not valid")?;
+        let own = tokenizer.remove("normalizer").filter(|normalizer| !normalizer.is_null());
+        let steps: Vec<_> = own.into_iter().chain([json!({"type": "Lowercase"})]).collect();
+        tokenizer.insert("normalizer".into(), json!({"type": "Sequence", "normalizers": steps}));
+        self.tokenizer_json = serde_json::to_vec(&tokenizer)?;
+        Ok(())
+    }
 }
 
 #[cfg(test)]

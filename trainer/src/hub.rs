@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use ureq::http::{Method, Request, Response};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
@@ -39,40 +39,51 @@ impl Hub {
         })
     }
 
-    /// The folder that holds `names` from one commit of `model`, downloading those that it lacks.
-    pub fn snapshot(&self, model: &str, names: &[&str]) -> Result<PathBuf> {
+    /// The cached path of one of `model`'s files, downloading it if need be. None if the hub has
+    /// no such file. All files come from one commit.
+    pub fn file(&self, model: &str, name: &str) -> Result<Option<PathBuf>> {
         let root = self.cache.join(format!("models--{}", model.replace('/', "--")));
         let reference = root.join("refs/main");
         let commit = match files::read_text(&reference) {
             Ok(commit) => commit.trim().to_owned(),
             Err(_) => {
-                let commit = self.latest_commit(model, names[0])?;
+                let commit = self.latest_commit(model, "config.json")?;
                 files::write(&reference, commit.as_bytes())?;
                 commit
             }
         };
-        let folder = root.join("snapshots").join(&commit);
-        for name in names.iter().filter(|name| !folder.join(name).is_file()) {
-            terminal::note(format_args!("Downloading {name} of {model}"));
-            let body = self.request(Method::GET, model, &commit, name)?.into_body();
-            let bar = terminal::progress_bar(
-                body.content_length().unwrap_or(0),
-                "[{bar:30}] {bytes}/{total_bytes}, {eta} left",
-            );
-            let mut reader = bar.wrap_read(body.into_reader());
-            let written =
-                files::write_with(&folder.join(name), |file| io::copy(&mut reader, file).map(drop));
-            bar.finish_and_clear();
-            written.with_context(|| {
-                format!("the download of {name} of {model} did not finish; run the command again")
-            })?;
+        let [path, absence] =
+            ["snapshots", ".no_exist"].map(|kind| root.join(kind).join(&commit).join(name));
+        if path.is_file() || absence.is_file() {
+            return Ok(path.is_file().then_some(path));
         }
-        Ok(folder)
+        let Some(response) = self.request(Method::GET, model, &commit, name)? else {
+            return files::write(&absence, b"").map(|()| None);
+        };
+
+        terminal::note(format_args!("Downloading {name} of {model}"));
+        let body = response.into_body();
+        let bar = terminal::progress_bar(
+            body.content_length().unwrap_or(0),
+            "[{bar:30}] {bytes}/{total_bytes}, {eta} left",
+        );
+        let mut reader = bar.wrap_read(body.into_reader());
+        let written = files::write_with(&path, |file| io::copy(&mut reader, file).map(drop));
+        bar.finish_and_clear();
+        written.with_context(|| {
+            format!("the download of {name} of {model} did not finish; run the command again")
+        })?;
+        Ok(Some(path))
     }
 
     /// Only the hub's first answer names the commit, so renames are followed by hand.
     fn latest_commit(&self, model: &str, name: &str) -> Result<String> {
-        let mut response = self.request(Method::HEAD, model, "main", name)?;
+        let head = |model: &str| {
+            self.request(Method::HEAD, model, "main", name)?.with_context(|| {
+                format!("the hub has no {name} for {model}; check the name, or give a folder that has the file")
+            })
+        };
+        let mut response = head(model)?;
         let header = |response: &Response<Body>, name| {
             Some(response.headers().get(name)?.to_str().ok()?.to_owned())
         };
@@ -81,7 +92,7 @@ impl Hub {
             && let Some((renamed, _)) =
                 location.strip_prefix('/').and_then(|path| path.split_once("/resolve/"))
         {
-            response = self.request(Method::HEAD, renamed, "main", name)?;
+            response = head(renamed)?;
         }
         header(&response, "x-repo-commit")
             .filter(|commit| {
@@ -98,7 +109,7 @@ impl Hub {
         model: &str,
         revision: &str,
         name: &str,
-    ) -> Result<Response<Body>> {
+    ) -> Result<Option<Response<Body>>> {
         if self.offline {
             bail!(
                 "{name} of {model} is not in {}, and HF_HUB_OFFLINE forbids downloading it",
@@ -125,11 +136,16 @@ impl Hub {
         }
         let request =
             request.body(()).context("HF_ENDPOINT is not a URL, or HF_TOKEN is not a token")?;
-        config.build().new_agent().run(request).map_err(|error| match error {
-            ureq::Error::StatusCode(404) => anyhow!("the hub has no {name} for {model}; check the name, or give a folder that has the file"),
-            ureq::Error::StatusCode(401 | 403) => anyhow!("the hub refuses access to {model}; check the name, and set HF_TOKEN if it is private or gated"),
-            other => anyhow!("cannot download {url} ({other}); check the network, or give a folder that holds the model"),
-        })
+        match config.build().new_agent().run(request) {
+            Ok(response) => Ok(Some(response)),
+            Err(ureq::Error::StatusCode(404)) => Ok(None),
+            Err(ureq::Error::StatusCode(401 | 403)) => bail!(
+                "the hub refuses access to {model}; check the name, and set HF_TOKEN if it is private or gated"
+            ),
+            Err(other) => bail!(
+                "cannot download {url} ({other}); check the network, or give a folder that holds the model"
+            ),
+        }
     }
 }
 

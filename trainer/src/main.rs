@@ -1,21 +1,27 @@
 //! The Eyelevel command line: checks drafts, and trains, evaluates and exports models.
 
+mod augment;
 mod commands;
 mod corpus;
 mod device;
 mod encoder;
 mod engine;
 mod evaluation;
+mod features;
 mod files;
 mod hub;
 mod model;
+mod pretrained;
 mod recipe;
 #[cfg(test)]
 #[path = "../../tests/reference/mod.rs"]
 mod reference;
 mod run;
+mod tasks;
+mod teacher;
 mod terminal;
 mod train;
+mod translation;
 
 use std::process::ExitCode;
 

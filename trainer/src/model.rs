@@ -8,11 +8,11 @@ use burn::tensor::{Device, read_sync};
 use eyelevel_core::bundle::{FileEntry, Manifest};
 use eyelevel_core::report::Paragraph;
 use eyelevel_core::text::{Canonical, paragraphs};
-use eyelevel_core::{Checker, Scores, Sensitivity};
+use eyelevel_core::{Architecture, Checker, Scorer, Scores, Sensitivity};
 use rayon::prelude::*;
 
 use crate::corpus::Row;
-use crate::{files, terminal};
+use crate::{features, files, terminal};
 
 /// Paragraphs in one thread's share of the work.
 const SHARE: usize = 8;
@@ -83,6 +83,32 @@ pub fn score(checker: &Checker, rows: &[Row]) -> Result<Vec<Scores>> {
     score_rows(rows, |texts| in_shares(texts, |share| block_on(checker.score(share))))
 }
 
+/// The scores of a network that runs on one core, over all cores.
+pub fn score_in_shares(
+    scorer: &Scorer,
+    architecture: &Architecture,
+    rows: &[Row],
+) -> Result<Vec<Scores>> {
+    score_rows(rows, |texts| in_shares(texts, |share| score_texts(scorer, architecture, share)))
+}
+
+/// The scores of a network that spreads its own work.
+pub fn score_in_turn(
+    scorer: &Scorer,
+    architecture: &Architecture,
+    rows: &[Row],
+) -> Result<Vec<Scores>> {
+    score_rows(rows, |texts| Ok(score_texts(scorer, architecture, texts)?))
+}
+
+fn score_texts(
+    scorer: &Scorer,
+    architecture: &Architecture,
+    texts: &[Canonical],
+) -> eyelevel_core::Result<Vec<Scores>> {
+    block_on(scorer.score_with_features(texts, &features::for_network(architecture, texts)))
+}
+
 fn in_shares<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&[T]) -> eyelevel_core::Result<Vec<R>> + Sync + Send,
@@ -93,7 +119,7 @@ fn in_shares<T: Sync, R: Send>(
 }
 
 /// Scores corpus rows with a progress bar.
-pub fn score_rows(
+fn score_rows(
     rows: &[Row],
     score: impl Fn(&[Canonical]) -> Result<Vec<Scores>>,
 ) -> Result<Vec<Scores>> {

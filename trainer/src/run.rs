@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use eyelevel_core::network::Arrays;
-use eyelevel_core::{Architecture, from_versioned_json};
+use anyhow::{Context, Result, bail, ensure};
+use eyelevel_core::bundle::sha256_hex;
+use eyelevel_core::network::{Arrays, Network};
+use eyelevel_core::{Architecture, Scorer, Tokenizer, from_versioned_json};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use crate::corpus::Split;
+use crate::engine::Engine;
 use crate::files;
-use crate::recipe::{Settings, is_plain_name};
+use crate::recipe::{Keep, Settings, is_plain_name};
 
 pub const FORMAT: u32 = 1;
 pub const RECORD_FILE: &str = "run.json";
@@ -24,16 +28,64 @@ pub struct Identity {
     pub inputs_sha256: String,
 }
 
-/// The epoch whose weights are kept.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Best {
-    pub epoch: usize,
-    pub validation_average_precision: f64,
+impl Identity {
+    pub fn sha256(&self) -> String {
+        sha256_hex(json!(self).to_string().as_bytes())
+    }
+
+    /// Refuses to go on from the run stored in `folder` with anything that it was not started with.
+    pub fn expect_same(&self, wanted: &Self, folder: &Path) -> Result<()> {
+        self.expect_settings(&wanted.settings, folder)?;
+        ensure!(
+            self == wanted,
+            "{} holds a run with other data or another encoder; put that back, or choose another --out",
+            folder.display()
+        );
+        Ok(())
+    }
+
+    pub fn expect_settings(&self, wanted: &Settings, folder: &Path) -> Result<()> {
+        let (then, now) = (json!(self.settings), json!(wanted));
+        let changed =
+            then.as_object().into_iter().flatten().filter(|(key, value)| now[key] != **value);
+        let changes: Vec<_> = changed.map(|(key, value)| format!("{key} was {value}")).collect();
+        ensure!(
+            changes.is_empty(),
+            "{} holds a run with other settings ({}); put that back, or choose another --out",
+            folder.display(),
+            changes.join(", ")
+        );
+        Ok(())
+    }
 }
 
-impl Best {
+/// How an epoch did on validation: on the verdict, or else on the mean of its categories.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Validated {
+    pub epoch: usize,
+    pub validation_average_precision: f64,
+    /// At a threshold of 0.5.
+    pub validation_f1: f64,
+    pub validation_loss: f64,
+}
+
+impl Validated {
     pub fn weights_file(self) -> String {
         format!("{WEIGHTS_PREFIX}{}.safetensors", self.epoch)
+    }
+
+    pub fn beats(self, other: Self, keep: Keep) -> bool {
+        let merit = |epoch: Self| match keep {
+            Keep::AveragePrecision => epoch.validation_average_precision,
+            Keep::F1 => epoch.validation_f1,
+            Keep::Loss => -epoch.validation_loss,
+            Keep::Last => epoch.epoch as f64,
+        };
+        // F1 often ties at 0 in the first epochs, and average precision at 1 on a small set.
+        let rank = |epoch: Self| {
+            (merit(epoch), epoch.validation_average_precision, -epoch.validation_loss)
+        };
+        rank(self) > rank(other)
     }
 }
 
@@ -46,7 +98,21 @@ pub struct Record {
     pub terms: String,
     pub identity: Identity,
     pub epochs_run: usize,
-    pub best: Best,
+    /// The epoch whose weights are kept.
+    pub best: Validated,
+}
+
+/// The split of members that are to be averaged. No member may have trained on another's validation rows.
+pub fn common_split<'a>(records: impl IntoIterator<Item = &'a Record>) -> Result<Split> {
+    let mut splits =
+        records.into_iter().map(|record| (&record.member, record.identity.settings.split));
+    let (first, split) = splits.next().context("there are no members")?;
+    match splits.find(|(_, other)| *other != split) {
+        Some((other, _)) => bail!(
+            "`{first}` and `{other}` hold out different validation paragraphs; train them with the same `split`"
+        ),
+        None => Ok(split),
+    }
 }
 
 pub struct FinishedRun {
@@ -98,6 +164,22 @@ impl FinishedRun {
             folder.display()
         );
         Ok(runs)
+    }
+
+    pub fn find_all(folders: &[PathBuf]) -> Result<Vec<Self>> {
+        let found: Result<Vec<_>> = folders.iter().map(|folder| Self::find(folder)).collect();
+        Ok(found?.into_iter().flatten().collect())
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.record.identity.settings
+    }
+
+    /// The kept epoch in full precision.
+    pub fn scorer(&self, engine: &dyn Engine) -> Result<Scorer> {
+        let architecture = &self.record.identity.architecture;
+        let network = Network::load(architecture, &mut self.weights()?.on(&engine.device()))?;
+        Ok(engine.scorer(Tokenizer::new(&self.tokenizer_json()?, architecture)?, network))
     }
 
     pub fn weights(&self) -> Result<Arrays> {

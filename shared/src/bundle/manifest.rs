@@ -25,6 +25,12 @@ pub struct Manifest {
     pub thresholds: Thresholds,
     /// Sentences with known scores, to test a device on.
     pub probes: Vec<Probe>,
+    /// Whether a member has learned from the corpus's dev split, so that scores on it mean nothing.
+    #[serde(default)]
+    pub trained_on_dev: bool,
+    /// The recipe's name for the validation paragraphs that no member has learned from.
+    #[serde(default)]
+    pub split: Option<String>,
 }
 
 /// One network of a bundle.
@@ -129,6 +135,8 @@ impl Manifest {
             calibration,
             thresholds,
             probes: Vec::new(),
+            trained_on_dev: false,
+            split: None,
         }
     }
 
@@ -153,6 +161,9 @@ impl Manifest {
         let invalid = |reason: &str| Err(Error::malformed(Self::FILE, reason));
         if self.members.is_empty() {
             return invalid("it lists no members");
+        }
+        if self.members.iter().any(|member| member.architecture.head.features > 0) {
+            return invalid("a member takes sentence features, which a bundle cannot provide");
         }
         if let Some(file) = self.files().find(|file| !file.stays_inside_bundle()) {
             return invalid(&format!(

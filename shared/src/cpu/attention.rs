@@ -32,34 +32,67 @@ pub struct Head<'a> {
     pub values: View<'a>,
     /// The head's columns in the output, and in each third of the projections.
     pub columns: Range<usize>,
+    /// Multiplies the scores before the softmax.
+    pub scale: f32,
+    /// Is then added: a square that may be larger than the sequence needs.
+    pub bias: Option<&'a [f32]>,
 }
 
-impl<'a> Head<'a> {
-    /// Head `index` of `heads` in a sequence's `[tokens, 3 * width]`.
-    pub fn new(projected: View<'a>, index: usize, heads: usize) -> Self {
-        let width = projected.shape()[1] / 3;
-        let columns = index * width / heads..(index + 1) * width / heads;
+/// What all heads of a batch have in common.
+#[derive(Clone, Copy)]
+pub struct Heads<'a> {
+    /// `[tokens, 3 * width]`.
+    pub projected: View<'a>,
+    /// The rows of each sequence.
+    pub sequences: &'a [Range<usize>],
+    /// Heads for each sequence.
+    pub count: usize,
+    /// Multiplies the scores before the softmax.
+    pub scale: f32,
+    /// Is then added: `[sequences, heads, length, length]`.
+    pub bias: Option<&'a [f32]>,
+}
+
+impl<'a> Heads<'a> {
+    /// Head `index` of one sequence.
+    pub fn head(self, sequence: usize, index: usize) -> Head<'a> {
+        let Self { projected, sequences, count, scale, bias } = self;
+        let (projected, width) =
+            (projected.rows(sequences[sequence].clone()), projected.shape()[1] / 3);
+        let columns = index * width / count..(index + 1) * width / count;
         let [queries, keys, values] = [0, 1, 2].map(|part| {
             projected.columns(part * width + columns.start..part * width + columns.end)
         });
-        Self { queries, keys, values, columns }
+        let bias = bias.and_then(|all| {
+            all.chunks(all.len() / sequences.len() / count).nth(sequence * count + index)
+        });
+        Head { queries, keys, values, columns, scale, bias }
     }
+}
 
-    /// Multiplies the scores before the softmax.
-    pub fn scale(&self) -> f32 {
-        (self.columns.len() as f32).sqrt().recip()
-    }
-
+impl Head<'_> {
     /// Fills `shares`, `[tokens, tokens]`, with how much each token attends to each.
     pub fn shares(&self, scratch: &mut Scratch, shares: &mut Vec<f32>) {
-        let (tokens, scale) = (self.queries.shape()[0], self.scale());
+        let (tokens, scale) = (self.queries.shape()[0], self.scale);
         shares.resize(tokens * tokens, 0.0);
         scratch.multiply(self.queries, self.keys.transposed(), shares.chunks_mut(tokens));
         vectorized(
             #[inline(always)]
-            || {
-                for row in shares.chunks_mut(tokens) {
-                    softmax(row, scale);
+            || match self.bias {
+                None => {
+                    for row in shares.chunks_mut(tokens) {
+                        softmax(row, scale);
+                    }
+                }
+                Some(bias) => {
+                    for (row, bias) in
+                        shares.chunks_mut(tokens).zip(bias.chunks(bias.len().isqrt()))
+                    {
+                        row.iter_mut()
+                            .zip(bias)
+                            .for_each(|(score, bias)| *score = *score * scale + bias);
+                        softmax(row, 1.0);
+                    }
                 }
             },
         );

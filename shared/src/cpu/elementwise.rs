@@ -5,6 +5,8 @@
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI, LN_2, LOG2_E};
 use std::ops::Range;
 
+use wide::f32x4;
+
 /// Adding this rounds a small float, and leaves the integer in the low bits.
 pub(super) const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 /// Sums are kept in this many lanes, since the compiler may not reorder them itself.
@@ -12,31 +14,40 @@ const LANES: usize = 16;
 
 /// Unlike `f32::max`, one instruction on every target.
 #[inline(always)]
-pub(super) fn larger(a: f32, b: f32) -> f32 {
+fn larger(a: f32, b: f32) -> f32 {
     if a < b { b } else { a }
 }
 
-/// Folds `values` with `step` lane by lane, and then joins the lanes.
+/// Joins `term` of all values, four at a time. `term(neutral)` must not change the result.
+///
+/// In explicit vectors, because on attention's short rows the compiler's own are half empty.
 #[inline(always)]
 pub(super) fn reduce(
     values: &[f32],
-    start: f32,
-    step: impl Fn(f32, f32) -> f32,
-    join: impl Fn(f32, f32) -> f32,
+    neutral: f32,
+    term: impl Fn(f32x4) -> f32x4,
+    join: impl Fn(f32x4, f32x4) -> f32x4,
 ) -> f32 {
-    let (chunks, rest) = values.as_chunks::<LANES>();
-    let mut lanes = [start; LANES];
+    let (fours, rest) = values.as_chunks::<4>();
+    let (chunks, fours) = fours.as_chunks::<4>();
+    let start = term(f32x4::splat(neutral));
+    let last =
+        term(f32x4::from_array(std::array::from_fn(|at| rest.get(at).copied().unwrap_or(neutral))));
+    let mut lanes = [last, start, start, start];
     for chunk in chunks {
-        for lane in 0..LANES {
-            lanes[lane] = step(lanes[lane], chunk[lane]);
+        for lane in 0..4 {
+            lanes[lane] = join(lanes[lane], term(chunk[lane].into()));
         }
     }
-    rest.iter().fold(lanes.into_iter().fold(start, join), |total, &value| step(total, value))
+    let total = join(join(lanes[0], lanes[1]), join(lanes[2], lanes[3]));
+    let total = fours.iter().fold(total, |total, &four| join(total, term(four.into())));
+    let [a, b, c, d] = total.to_array().map(f32x4::splat);
+    join(join(a, b), join(c, d)).to_array()[0]
 }
 
 #[inline(always)]
-fn sum_of(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
-    reduce(values, 0.0, |sum, value| sum + term(value), |a, b| a + b)
+fn sum(values: &[f32]) -> f32 {
+    reduce(values, 0.0, |values| values, |a, b| a + b)
 }
 
 /// The dot product of two slices of one length.
@@ -77,14 +88,25 @@ pub fn gelu_with_slope(x: f32) -> (f32, f32) {
     (x * share_below, share_below + x * bell * (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2))
 }
 
+/// GELU alone, in half the operations: the normal distribution as a rational function, fitted by
+/// minimax to within 1e-6.
+#[inline(always)]
+pub fn gelu(x: f32) -> f32 {
+    let near = larger(x, -4.6);
+    let near = if 4.6 < near { 4.6 } else { near };
+    let u = near * near;
+    let odd = near * (0.398_940_8 + u * (0.027_287_95 + u * (0.003_822_415 + u * 3.319_578e-5)));
+    x * (0.5 + odd / (1.0 + u * (0.235_075_5 + u * (0.023_731_28 + u * 0.001_163_33))))
+}
+
 /// Replaces `row` by the softmax of `row * scale`.
 #[inline(always)]
-pub(super) fn softmax(row: &mut [f32], scale: f32) {
-    let largest = reduce(row, f32::MIN, larger, larger);
+pub fn softmax(row: &mut [f32], scale: f32) {
+    let largest = reduce(row, f32::MIN, |values| values, f32x4::fast_max);
     for value in row.iter_mut() {
         *value = exp((*value - largest) * scale);
     }
-    let share = sum_of(row, |value| value).recip();
+    let share = sum(row).recip();
     for value in row {
         *value *= share;
     }
@@ -94,9 +116,9 @@ pub(super) fn softmax(row: &mut [f32], scale: f32) {
 #[inline(always)]
 pub fn standardize(row: &mut [f32], epsilon: f32) -> f32 {
     let count = row.len() as f32;
-    let mean = sum_of(row, |value| value) / count;
-    let factor =
-        (sum_of(row, |value| (value - mean) * (value - mean)) / count + epsilon).sqrt().recip();
+    let mean = sum(row) / count;
+    let squares = reduce(row, mean, |values| (values - mean) * (values - mean), |a, b| a + b);
+    let factor = (squares / count + epsilon).sqrt().recip();
     for value in row {
         *value = (*value - mean) * factor;
     }
@@ -120,11 +142,29 @@ mod tests {
     use super::*;
 
     #[test]
+    fn rows_of_every_length_are_reduced_whole() {
+        for length in 2..40_u8 {
+            let row: Vec<_> = (1..=length).map(f32::from).collect();
+            let count = f32::from(length);
+            assert_eq!(sum(&row), count * (count + 1.0) / 2.0);
+            let variance = standardize(&mut row.clone(), 0.0).powi(-2);
+            assert!((variance * 12.0 / (count * count - 1.0) - 1.0).abs() < 1e-5, "for {length}");
+        }
+    }
+
+    #[test]
     fn exp_is_close_over_its_whole_range() {
         for x in (0..4000).map(|step| step as f32 * -0.01) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 3e-6, "at {x}");
         }
         assert!(exp(f32::NAN).is_nan());
+    }
+
+    #[test]
+    fn the_quick_gelu_follows_the_exact_one() {
+        for x in (-3000..3000).map(|step| step as f32 * 0.01) {
+            assert!((gelu(x) - gelu_with_slope(x).0).abs() <= 2e-6 * x.abs(), "at {x}");
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::simd::{MOST_ROWS, Simd, Tile, with_simd};
+use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
 
 /// A matrix, or a block or transpose of one, inside a slice.
 #[derive(Clone, Copy)]
@@ -47,15 +47,10 @@ impl<'a> View<'a> {
 /// One factor of a product, packed. The buffer is kept for the next.
 #[derive(Default)]
 pub struct Panels {
-    /// In cache lines, so that no load straddles two.
     lines: Vec<Line>,
     depth: usize,
     breadth: usize,
 }
-
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-struct Line([f32; 16]);
 
 impl Panels {
     /// Packs the left factor, `[rows, depth]`.

@@ -1,11 +1,16 @@
 //! A linear layer in integers: int8 weights times inputs rounded to 16 bits.
 //!
-//! Plain wasm SIMD multiplies 16-bit pairs as fast as anything narrower, and the extra bits keep
-//! scores within rounding of the f32 path that WebGPU takes.
+//! 8-bit inputs would be faster where there is an instruction for them, but they move scores by up
+//! to 0.02. With 16, every device stays within rounding of the f32 path that WebGPU takes.
 
-use super::elementwise::{ROUNDER, larger, reduce};
-use super::simd::{MOST_ROWS, Simd, Tile, with_simd};
+use wide::f32x4;
+
+use super::elementwise::{ROUNDER, reduce};
+use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
 use crate::bundle::Int8Matrix;
+
+/// Rows that share the cost of widening a panel of weights, and stay in cache meanwhile.
+const BLOCK: usize = 192;
 
 /// Weights `[outputs, inputs]`, in panels of `[inputs / 2, a tile's columns, 2]`.
 pub struct PackedMatrix {
@@ -50,39 +55,56 @@ fn pack<S: Simd>(_: S, matrix: &Int8Matrix) -> PackedMatrix {
 fn linear<S: Simd>(simd: S, matrix: &PackedMatrix, input: &[f32], bias: &[f32]) -> Vec<f32> {
     let (inputs, outputs, pairs) = (matrix.inputs, bias.len(), matrix.inputs.div_ceil(2));
     let mut output = vec![0.0; input.len() / inputs * outputs];
-    let (mut rounded, mut left) = (vec![0_i32; pairs], vec![0_i32; pairs * S::ROWS]);
+    let mut lines = vec![Line::default(); (pairs * S::COLUMNS).div_ceil(16)];
+    let right = &mut bytemuck::cast_slice_mut(&mut lines)[..2 * pairs * S::COLUMNS];
 
-    for (input, output) in input.chunks(S::ROWS * inputs).zip(output.chunks_mut(S::ROWS * outputs))
-    {
-        let mut row_scales = [0.0; MOST_ROWS];
-        for (index, row) in input.chunks_exact(inputs).enumerate() {
-            row_scales[index] = round_row(row, bytemuck::cast_slice_mut(&mut rounded));
-            for (step, &pair) in left.chunks_exact_mut(S::ROWS).zip(&rounded) {
-                step[index] = pair;
-            }
-        }
-        for (index, panel) in matrix.panels.chunks_exact(2 * pairs * S::COLUMNS).enumerate() {
-            let tile = tile(simd, &left, panel);
+    for (input, output) in input.chunks(BLOCK * inputs).zip(output.chunks_mut(BLOCK * outputs)) {
+        let (left, steps) = round_block::<S>(input, inputs);
+        for (index, panel) in matrix.panels.chunks_exact(right.len()).enumerate() {
+            right.iter_mut().zip(panel).for_each(|(wide, &byte)| *wide = i16::from(byte));
             let start = index * S::COLUMNS;
-            let scales = simd.load_row(&matrix.scales[start..]);
-            let bias = simd.load_row(&bias[start..]);
-            for (at, sums) in tile.iter().enumerate().take(S::ROWS) {
-                let Some(row) = output.get_mut(at * outputs..(at + 1) * outputs) else { break };
-                let step = simd.splat(row_scales[at]);
-                let low = simd.multiply_add(sums[0], simd.multiply(step, scales[0]), bias[0]);
-                let high = simd.multiply_add(sums[1], simd.multiply(step, scales[1]), bias[1]);
-                simd.store_row([low, high], &mut row[start..]);
+            let (scales, bias) =
+                (simd.load_row(&matrix.scales[start..]), simd.load_row(&bias[start..]));
+            for (strip, left) in left.chunks_exact(pairs * S::ROWS).enumerate() {
+                let tile = tile(simd, left, right);
+                for (row, sums) in (strip * S::ROWS..).zip(&tile).take(S::ROWS) {
+                    let Some(&step) = steps.get(row) else { break };
+                    let step = simd.splat(step);
+                    let low = simd.multiply_add(sums[0], simd.multiply(step, scales[0]), bias[0]);
+                    let high = simd.multiply_add(sums[1], simd.multiply(step, scales[1]), bias[1]);
+                    simd.store_row(
+                        [low, high],
+                        &mut output[row * outputs + start..(row + 1) * outputs],
+                    );
+                }
             }
         }
     }
     output
 }
 
+/// The rows in strips of `[inputs / 2, a tile's rows]` pairs, and the size of each row's step.
+#[inline(always)]
+fn round_block<S: Simd>(input: &[f32], inputs: usize) -> (Vec<i32>, Vec<f32>) {
+    let (rows, pairs) = (input.len() / inputs, inputs.div_ceil(2));
+    let (mut strips, mut steps) =
+        (vec![0; pairs * rows.next_multiple_of(S::ROWS)], Vec::with_capacity(rows));
+    let mut rounded = vec![0_i32; pairs];
+    for (index, row) in input.chunks_exact(inputs).enumerate() {
+        steps.push(round_row(row, bytemuck::cast_slice_mut(&mut rounded)));
+        let strip = &mut strips[index / S::ROWS * S::ROWS * pairs..];
+        for (step, &pair) in strip.chunks_exact_mut(S::ROWS).zip(&rounded) {
+            step[index % S::ROWS] = pair;
+        }
+    }
+    (strips, steps)
+}
+
 /// Rounds a row as finely as a 32-bit sum of its products allows, and returns the size of a step.
 #[inline(always)]
 fn round_row(row: &[f32], rounded: &mut [i16]) -> f32 {
     let limit = (i32::MAX as usize / 128 / row.len()).min(i16::MAX as usize) as f32;
-    let largest = reduce(row, 1e-20, |largest, value| larger(largest, value.abs()), larger);
+    let largest = reduce(row, 1e-20, f32x4::abs, f32x4::fast_max);
     let factor = limit / largest;
     for (rounded, value) in rounded.iter_mut().zip(row) {
         *rounded = (value * factor + ROUNDER).to_bits() as i16;
@@ -91,7 +113,7 @@ fn round_row(row: &[f32], rounded: &mut [i16]) -> f32 {
 }
 
 #[inline(always)]
-fn tile<S: Simd>(simd: S, left: &[i32], right: &[i8]) -> Tile<S> {
+fn tile<S: Simd>(simd: S, left: &[i32], right: &[i16]) -> Tile<S> {
     let mut sums = [[simd.splat_int(0); 2]; MOST_ROWS];
     for (left, right) in left.chunks_exact(S::ROWS).zip(right.chunks_exact(2 * S::COLUMNS)) {
         let halves = [simd.load_pairs(right), simd.load_pairs(&right[S::COLUMNS..])];
@@ -124,7 +146,7 @@ mod tests {
         let wave = |count: usize, pace: f32| {
             (0..count).map(|n| (n as f32 * pace).sin()).collect::<Vec<_>>()
         };
-        for [rows, inputs, outputs] in [[1, 1, 1], [7, 33, 7], [12, 64, 32], [13, 384, 41]] {
+        for [rows, inputs, outputs] in [[1, 1, 1], [7, 33, 7], [12, 64, 32], [205, 384, 41]] {
             let matrix = Int8Matrix::quantize(&wave(outputs * inputs, 0.7), inputs);
             let weights = matrix.dequantize_rows(0..outputs);
             let (input, bias) = (wave(rows * inputs, 1.3), wave(outputs, 2.1));

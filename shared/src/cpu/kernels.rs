@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use burn::tensor::{Device, Tensor, TensorData};
 
-use super::{
-    Head, PackedMatrix, Scratch, View, gelu_with_slope, mean_rows, standardize, vectorized,
-};
-use crate::network::{Batch, Kernels, Linear, Norm};
+use super::{Heads, PackedMatrix, Scratch, View, gelu, mean_rows, standardize, vectorized};
+use crate::network::{Attention, Batch, Kernels, Linear, Norm};
 
 /// For bundles only: nothing here has a gradient, and dropout is ignored.
 #[derive(Clone)]
@@ -54,7 +52,7 @@ impl Kernels for Int8Kernels {
             #[inline(always)]
             || {
                 for value in &mut inner {
-                    *value = gelu_with_slope(*value).0;
+                    *value = gelu(*value);
                 }
             },
         );
@@ -89,17 +87,22 @@ impl Kernels for Int8Kernels {
         &self,
         projected: Tensor<2>,
         sequences: &Self::Layout,
-        heads: usize,
-        _dropout: f64,
+        Attention { heads: count, scale, bias, .. }: Attention,
     ) -> Tensor<2> {
         let width = projected.dims()[1] / 3;
-        let projected = values(projected);
+        let (projected, bias) = (values(projected), bias.map(values));
+        let heads = Heads {
+            projected: View::new(&projected, 3 * width),
+            sequences,
+            count,
+            scale,
+            bias: bias.as_deref(),
+        };
         let mut output = vec![0.0; projected.len() / 3];
         let (mut scratch, mut shares) = (Scratch::default(), Vec::new());
-        for rows in sequences {
-            for index in 0..heads {
-                let head =
-                    Head::new(View::new(&projected, 3 * width).rows(rows.clone()), index, heads);
+        for (sequence, rows) in sequences.iter().enumerate() {
+            for index in 0..count {
+                let head = heads.head(sequence, index);
                 head.shares(&mut scratch, &mut shares);
                 head.mix(&mut scratch, &shares, &mut output[rows.start * width..rows.end * width]);
             }

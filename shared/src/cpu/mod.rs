@@ -9,8 +9,8 @@ mod int8_product;
 mod kernels;
 mod simd;
 
-pub use attention::{Head, Scratch};
-pub use elementwise::{dot, gelu_with_slope, mean_rows, standardize};
+pub use attention::{Head, Heads, Scratch};
+pub use elementwise::{dot, gelu, gelu_with_slope, mean_rows, softmax, standardize};
 pub use float_product::{Panels, View};
 pub(crate) use int8_product::PackedMatrix;
 pub(crate) use kernels::Int8Kernels;

@@ -9,6 +9,7 @@ pub struct Batch {
     positions: Vec<u32>,
     sequences: Vec<Range<usize>>,
     longest: usize,
+    features: Vec<f32>,
 }
 
 impl Batch {
@@ -30,6 +31,16 @@ impl Batch {
             batch.longest = batch.longest.max(rows);
         }
         batch
+    }
+
+    /// With each sequence's features, one after another, for a head that takes them.
+    #[must_use]
+    pub fn with_features(self, features: Vec<f32>) -> Self {
+        Self { features, ..self }
+    }
+
+    pub(super) fn features(&self) -> &[f32] {
+        &self.features
     }
 
     /// The token id of each row.

@@ -1,21 +1,24 @@
-//! The transformer encoder of BERT and RoBERTa.
+//! The transformer encoder of BERT, RoBERTa, MPNet and DeBERTa.
 
 use burn::tensor::Tensor;
 
-use super::{Batch, Kernels, Linear, Norm, Table, Weights};
-use crate::{EncoderConfig, Result};
+use super::relative::{self, Disentangled};
+use super::{Attention, Batch, Kernels, Linear, Norm, Table, Weights};
+use crate::{EncoderConfig, Order, Result};
 
 /// A stack of post-norm transformer layers over word and position embeddings.
 pub struct Encoder<M> {
     words: Table,
-    positions: Table,
+    positions: Option<Table>,
+    distances: Option<Table>,
     norm: Norm,
     layers: Vec<Layer<M>>,
-    heads: usize,
+    config: EncoderConfig,
 }
 
 struct Layer<M> {
     projection: Linear<M>,
+    disentangled: Option<Disentangled<M>>,
     mix: Linear<M>,
     attention_norm: Norm,
     expand: Linear<M>,
@@ -27,14 +30,25 @@ impl<M> Encoder<M> {
     /// Builds the encoder from tensors named `embeddings.*` and `layers.N.*`.
     pub fn load(config: &EncoderConfig, weights: &mut impl Weights<Matrix = M>) -> Result<Self> {
         config.validate()?;
+        let positions = Some([config.positions, config.width]);
+        let (positions, distances) = match config.order {
+            Order::Absolute => (positions, None),
+            Order::RelativeBias => (positions, Some([relative::BUCKETS, config.heads])),
+            Order::Disentangled { reach } => (None, Some([2 * reach, config.width])),
+        };
         Ok(Self {
             words: weights.table("embeddings.words", [config.vocabulary, config.width])?,
-            positions: weights.table("embeddings.positions", [config.positions, config.width])?,
+            positions: positions
+                .map(|shape| weights.table("embeddings.positions", shape))
+                .transpose()?,
+            distances: distances
+                .map(|shape| weights.table("embeddings.distances", shape))
+                .transpose()?,
             norm: Norm::load(weights, "embeddings.norm", config)?,
             layers: (0..config.layers)
                 .map(|index| Layer::load(config, weights, index))
                 .collect::<Result<_>>()?,
-            heads: config.heads,
+            config: config.clone(),
         })
     }
 
@@ -46,16 +60,37 @@ impl<M> Encoder<M> {
         dropout: f64,
     ) -> Tensor<2> {
         let layout = kernels.layout(batch);
-        let embedded = kernels.add_norm(
-            self.words.rows(batch.ids()),
-            self.positions.rows(batch.positions()),
-            &self.norm,
-            0.0,
-        );
-        let mut hidden = kernels.dropout(embedded, dropout);
+        let words = self.words.rows(batch.ids());
+        let positions = match &self.positions {
+            Some(table) => table.rows(batch.positions()),
+            None => words.zeros_like(),
+        };
+        let mut hidden =
+            kernels.dropout(kernels.add_norm(words, positions, &self.norm, 0.0), dropout);
+
+        let EncoderConfig { heads, width, order, .. } = self.config;
+        let (bias, distances) = match (order, &self.distances) {
+            (Order::RelativeBias, Some(table)) => (Some(relative::bias(table, batch)), None),
+            (Order::Disentangled { reach }, Some(table)) => {
+                (None, Some(relative::embedded(table, reach, batch)))
+            }
+            _ => (None, None),
+        };
+        // Disentangled scores are the sum of three products.
+        let terms = width / heads * if distances.is_some() { 3 } else { 1 };
+        let scale = (terms as f32).sqrt().recip();
+
         for layer in &self.layers {
             let projected = kernels.linear(hidden.clone(), &layer.projection);
-            let attended = kernels.attention(projected, &layout, self.heads, dropout);
+            let bias = match layer.disentangled.as_ref().zip(distances.clone()) {
+                Some((own, distances)) => {
+                    let distances = kernels.dropout(distances, dropout);
+                    Some(own.scores(&projected, distances, batch, heads, kernels) * scale)
+                }
+                None => bias.clone(),
+            };
+            let attended =
+                kernels.attention(projected, &layout, Attention { heads, scale, bias, dropout });
             let update = kernels.linear(attended, &layer.mix);
             hidden = kernels.add_norm(update, hidden, &layer.attention_norm, dropout);
             let update = kernels.feed_forward(hidden.clone(), &layer.expand, &layer.contract);
@@ -75,6 +110,13 @@ impl<M> Layer<M> {
         let (width, inner) = (config.width, config.feed_forward);
         Ok(Self {
             projection: Linear::load(weights, &name("projection"), width, 3 * width)?,
+            disentangled: match config.order {
+                Order::Disentangled { .. } => Some(Disentangled {
+                    keys: Linear::load(weights, &name("distance_keys"), width, width)?,
+                    queries: Linear::load(weights, &name("distance_queries"), width, width)?,
+                }),
+                _ => None,
+            },
             mix: Linear::load(weights, &name("mix"), width, width)?,
             attention_norm: Norm::load(weights, &name("attention_norm"), config)?,
             expand: Linear::load(weights, &name("expand"), width, inner)?,

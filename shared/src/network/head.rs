@@ -1,9 +1,10 @@
 //! The encoder with the head that gives the three outputs.
 
-use burn::tensor::Tensor;
+use burn::tensor::{Tensor, TensorData};
 
+use super::capsules::route;
 use super::{Array, Arrays, Batch, Encoder, Kernels, Linear, Weights};
-use crate::{Architecture, Category, Pooling, Result};
+use crate::{Architecture, Capsules, Category, Pooling, Result};
 
 /// PCL, and then each category.
 pub const PARAGRAPH_OUTPUTS: usize = 1 + Category::COUNT;
@@ -17,12 +18,64 @@ pub struct Logits {
     pub tokens: Tensor<2>,
 }
 
+/// Dropout rates. The default is none, for inference.
+#[derive(Clone, Copy, Debug, Default)]
+#[allow(missing_docs, reason = "the fields are the network's two parts")]
+pub struct Dropout {
+    pub encoder: f64,
+    pub head: f64,
+}
+
 /// The whole network.
 pub struct Network<M> {
     encoder: Encoder<M>,
     pooling: Pooling,
+    features: usize,
+    /// The layer is a convolution of size 1: each token's predictions for every capsule.
+    capsules: Option<(Linear<M>, Capsules)>,
+    hidden: Option<Linear<M>>,
     paragraph: Linear<M>,
     token: Linear<M>,
+}
+
+/// One of the head's linear layers.
+#[derive(Clone, Copy)]
+struct Plan {
+    name: &'static str,
+    inputs: usize,
+    outputs: usize,
+    first_bias: f32,
+}
+
+struct Plans {
+    paragraph: Plan,
+    token: Plan,
+    capsules: Option<Plan>,
+    hidden: Option<Plan>,
+}
+
+impl Plans {
+    fn new(Architecture { encoder, head, .. }: &Architecture) -> Self {
+        let plan = |name, inputs, outputs, first_bias| Plan { name, inputs, outputs, first_bias };
+        let width = encoder.width;
+        let capsules = head
+            .capsules
+            .map(|capsules| plan("head.capsules", width, capsules.count * capsules.width, 0.0));
+        let joined = width + head.features + capsules.map_or(0, |plan| plan.outputs);
+        let hidden = head.hidden_layer.then(|| plan("head.hidden", joined, width, 0.0));
+        // Positives are rare, and starting near their share spares the encoder the job of learning it.
+        Self {
+            paragraph: plan(
+                "head.paragraph",
+                hidden.map_or(joined, |plan| plan.outputs),
+                PARAGRAPH_OUTPUTS,
+                -2.0,
+            ),
+            token: plan("head.token", width, Category::COUNT, -4.0),
+            capsules,
+            hidden,
+        }
+    }
 }
 
 impl<M> Network<M> {
@@ -31,23 +84,53 @@ impl<M> Network<M> {
         architecture: &Architecture,
         weights: &mut impl Weights<Matrix = M>,
     ) -> Result<Self> {
-        let width = architecture.encoder.width;
+        let encoder = Encoder::load(&architecture.encoder, weights)?;
+        let plans = Plans::new(architecture);
+        let mut load = |plan: Plan| Linear::load(weights, plan.name, plan.inputs, plan.outputs);
         Ok(Self {
-            encoder: Encoder::load(&architecture.encoder, weights)?,
+            encoder,
             pooling: architecture.pooling,
-            paragraph: Linear::load(weights, "head.paragraph", width, PARAGRAPH_OUTPUTS)?,
-            token: Linear::load(weights, "head.token", width, Category::COUNT)?,
+            features: architecture.head.features,
+            capsules: plans.capsules.map(&mut load).transpose()?.zip(architecture.head.capsules),
+            hidden: plans.hidden.map(&mut load).transpose()?,
+            paragraph: load(plans.paragraph)?,
+            token: load(plans.token)?,
         })
     }
 
-    /// Runs the batch. `dropout` is 0 outside training.
+    /// How many features each sequence of a batch must come with.
+    pub fn features(&self) -> usize {
+        self.features
+    }
+
+    /// Runs the batch.
+    ///
+    /// # Panics
+    /// If the batch lacks the [`features`](Self::features) that the head takes.
     pub fn forward(
         &self,
         batch: &Batch,
         kernels: &impl Kernels<Matrix = M>,
-        dropout: f64,
+        dropout: Dropout,
     ) -> Logits {
-        let hidden = self.encoder.forward(batch, kernels, dropout);
+        let states = self.encoder.forward(batch, kernels, dropout.encoder);
+        let mut summary = kernels.dropout(self.joined(&states, batch, kernels), dropout.head);
+        if let Some(layer) = &self.hidden {
+            summary = kernels.dropout(kernels.linear(summary, layer).tanh(), dropout.head);
+        }
+        Logits {
+            paragraphs: kernels.linear(summary, &self.paragraph),
+            tokens: kernels.linear(kernels.dropout(states, dropout.head), &self.token),
+        }
+    }
+
+    /// Each sequence's pooled vector, features and capsules, side by side.
+    fn joined(
+        &self,
+        states: &Tensor<2>,
+        batch: &Batch,
+        kernels: &impl Kernels<Matrix = M>,
+    ) -> Tensor<2> {
         let pooled_rows: Vec<_> = batch
             .sequences()
             .iter()
@@ -56,28 +139,32 @@ impl<M> Network<M> {
                 Pooling::First => rows.start..rows.start + 1,
             })
             .collect();
-        let pooled = kernels.mean_rows(hidden.clone(), &pooled_rows);
-        Logits {
-            paragraphs: kernels.linear(kernels.dropout(pooled, dropout), &self.paragraph),
-            tokens: kernels.linear(kernels.dropout(hidden, dropout), &self.token),
+        let mut parts = vec![kernels.mean_rows(states.clone(), &pooled_rows)];
+        if self.features > 0 {
+            let features =
+                TensorData::new(batch.features().to_vec(), [pooled_rows.len(), self.features]);
+            parts.push(Tensor::from_data(features, &states.device()));
         }
+        if let Some((layer, capsules)) = &self.capsules {
+            parts.push(route(kernels.linear(states.clone(), layer), batch, *capsules));
+        }
+        if parts.len() == 1 { parts.remove(0) } else { Tensor::cat(parts, 1) }
     }
 }
 
 /// The tensors of an untrained head. `uniform` draws from -1 to 1.
 pub fn fresh_head(architecture: &Architecture, mut uniform: impl FnMut() -> f32) -> Arrays {
-    let width = architecture.encoder.width;
-    let bound = (width as f32).sqrt().recip();
+    let Plans { paragraph, token, capsules, hidden } = Plans::new(architecture);
     let mut arrays = Arrays::default();
-    // Positives are rare, and starting near their share spares the encoder the job of learning it.
-    for (name, outputs, bias) in
-        [("head.paragraph", PARAGRAPH_OUTPUTS, -2.0), ("head.token", Category::COUNT, -4.0)]
+    for Plan { name, inputs, outputs, first_bias } in
+        [paragraph, token].into_iter().chain(capsules).chain(hidden)
     {
-        let values = (0..outputs * width).map(|_| uniform() * bound).collect();
-        arrays.0.insert(format!("{name}.weight"), Array { shape: vec![outputs, width], values });
+        let bound = (inputs as f32).sqrt().recip();
+        let values = (0..outputs * inputs).map(|_| uniform() * bound).collect();
+        arrays.0.insert(format!("{name}.weight"), Array { shape: vec![outputs, inputs], values });
         arrays.0.insert(
             format!("{name}.bias"),
-            Array { shape: vec![outputs], values: vec![bias; outputs] },
+            Array { shape: vec![outputs], values: vec![first_bias; outputs] },
         );
     }
     arrays

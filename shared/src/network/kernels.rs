@@ -6,6 +6,19 @@ use burn::tensor::Tensor;
 
 use super::{Batch, Linear, Norm};
 
+/// How one layer attends.
+#[non_exhaustive]
+pub struct Attention {
+    /// Heads, each with its share of the columns.
+    pub heads: usize,
+    /// Multiplies the products of queries and keys.
+    pub scale: f32,
+    /// Is then added: `[sequences, heads, query, key]`, as long as the batch's longest sequence.
+    pub bias: Option<Tensor<4>>,
+    /// The rate for the shares after the softmax.
+    pub dropout: f64,
+}
+
 /// The network's operations, each coarse enough for a device to fuse.
 ///
 /// [`Portable`](super::Portable) composes them from Burn's operations, and is the reference
@@ -45,8 +58,7 @@ pub trait Kernels {
         &self,
         projected: Tensor<2>,
         layout: &Self::Layout,
-        heads: usize,
-        dropout: f64,
+        attention: Attention,
     ) -> Tensor<2>;
 
     /// Zeroes numbers at random, and scales the rest up to keep the mean.

@@ -1,5 +1,7 @@
 //! The parameters of the network's smallest parts.
 
+use std::ops::Range;
+
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
 use super::Weights;
@@ -86,4 +88,18 @@ pub(super) fn indices(values: impl Iterator<Item = usize>, device: &Device) -> T
     let values: Vec<i32> = values.map(|value| value as i32).collect();
     let length = values.len();
     Tensor::from_data(TensorData::new(values, [length]), device)
+}
+
+/// `[ranges, tokens]`: `weight(the range's length)` for a range's own rows, and 0 for the others.
+pub(super) fn membership(
+    ranges: &[Range<usize>],
+    tokens: usize,
+    weight: fn(usize) -> f32,
+    device: &Device,
+) -> Tensor<2> {
+    let mut weights = vec![0.0; ranges.len() * tokens];
+    for (row, range) in weights.chunks_mut(tokens).zip(ranges) {
+        row[range.clone()].fill(weight(range.len()));
+    }
+    Tensor::from_data(TensorData::new(weights, [ranges.len(), tokens]), device)
 }

@@ -4,20 +4,23 @@
 //! The definition calls [`Kernels`] for its arithmetic and takes named tensors from [`Weights`].
 
 mod batch;
+mod capsules;
 mod encoder;
 mod head;
 mod kernels;
 mod layers;
 mod portable;
 mod pretrained;
+mod relative;
 mod weights;
 
 pub use batch::Batch;
 pub use encoder::Encoder;
-pub use head::{Logits, Network, PARAGRAPH_OUTPUTS, fresh_head};
-pub use kernels::Kernels;
+pub use head::{Dropout, Logits, Network, PARAGRAPH_OUTPUTS, fresh_head};
+pub use kernels::{Attention, Kernels};
 pub use layers::{Linear, Norm, Table};
 pub use portable::{Grid, Portable};
 pub use pretrained::Pretrained;
+pub use relative::distance_bucket;
 pub(crate) use weights::expect_shape;
 pub use weights::{Array, Arrays, FloatWeights, Part, Weights};

@@ -6,8 +6,8 @@ use burn::tensor::activation::{gelu, softmax};
 use burn::tensor::module::layer_norm;
 use burn::tensor::{Device, Distribution, FloatDType, Int, Tensor, TensorData};
 
-use super::layers::indices;
-use super::{Batch, Kernels, Linear, Norm};
+use super::layers::{indices, membership};
+use super::{Attention, Batch, Kernels, Linear, Norm};
 
 /// Kernels that run wherever Burn does.
 #[derive(Clone, Debug)]
@@ -103,8 +103,7 @@ impl Kernels for Portable {
         &self,
         projected: Tensor<2>,
         grid: &Grid,
-        heads: usize,
-        dropout: f64,
+        Attention { heads, scale, bias, dropout }: Attention,
     ) -> Tensor<2> {
         let width = projected.dims()[1] / 3;
         let head_width = width / heads;
@@ -120,8 +119,10 @@ impl Kernels for Portable {
                 .reshape([grid.sequences, grid.length, heads, head_width])
                 .swap_dims(1, 2)
         });
-        let scores = (queries / (head_width as f64).sqrt()).matmul(keys.transpose())
-            + grid.padding_penalty.clone();
+        let mut scores = (queries * scale).matmul(keys.transpose()) + grid.padding_penalty.clone();
+        if let Some(bias) = bias {
+            scores = scores + bias;
+        }
         let attended = drop_out(softmax(scores, 3), dropout)
             .matmul(values)
             .swap_dims(1, 2)
@@ -137,13 +138,7 @@ impl Kernels for Portable {
     }
 
     fn mean_rows(&self, input: Tensor<2>, ranges: &[Range<usize>]) -> Tensor<2> {
-        let tokens = input.dims()[0];
-        let mut shares = vec![0.0; ranges.len() * tokens];
-        for (row, range) in shares.chunks_mut(tokens).zip(ranges) {
-            row[range.clone()].fill(1.0 / range.len() as f32);
-        }
-        Tensor::<2>::from_data(TensorData::new(shares, [ranges.len(), tokens]), &self.device)
-            .matmul(input)
+        membership(ranges, input.dims()[0], |rows| 1.0 / rows as f32, &self.device).matmul(input)
     }
 }
 

@@ -55,7 +55,8 @@ pub struct Array {
 }
 
 impl Array {
-    pub(crate) fn from_view(name: &str, view: &TensorView) -> Result<Self> {
+    /// From a safetensors tensor of f32, f16 or bf16. `name` names it in errors.
+    pub fn from_view(name: &str, view: &TensorView) -> Result<Self> {
         let bytes = view.data();
         let values = match view.dtype() {
             Dtype::F32 => bytes.as_chunks().0.iter().map(|&b| f32::from_le_bytes(b)).collect(),

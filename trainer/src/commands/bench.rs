@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use eyelevel_core::{Architecture, Pooling, Tokenizer};
 use serde_json::json;
 
 use crate::corpus::Corpus;
 use crate::device::DeviceChoice;
-use crate::train::Job;
+use crate::train::Sources;
 use crate::{encoder, files, recipe, terminal};
 
 /// For scripts/bench only. Its flags and output may change.
@@ -35,13 +35,13 @@ pub enum Bench {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let (Self::Steps { recipe, corpus, .. } | Self::Paragraphs { recipe, corpus }) = &self;
-        let (name, settings) =
-            recipe::read(recipe)?.pop_first().context("the recipe has no member")?;
+        let member = recipe::read(recipe)?.swap_remove(0);
+        let settings = &member.trials[0].settings;
         let base = files::folder_of(recipe);
         if let Self::Steps { count, device, .. } = self {
-            let (rows, backend) = (corpus.training()?, device.open()?);
+            let sources = Sources { corpus, extra: base, recipe_folder: base };
             let steps =
-                Job::prepare(&name, settings.clone(), base, &rows)?.time_steps(count, &backend)?;
+                sources.job(&member.name, settings, None)?.time_steps(count, &device.open()?)?;
             return terminal::print_json(&json!({"settings": settings, "steps": steps}));
         }
 

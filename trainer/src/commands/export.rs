@@ -1,23 +1,19 @@
 //! `eyelevel export`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use eyelevel_core::bundle::{Manifest, Member, Probe, quantize};
-use eyelevel_core::network::Network;
 use eyelevel_core::text::Canonical;
-use eyelevel_core::{
-    Calibration, Checker, PclThresholds, PerCategory, Platt, Scores, Thresholds, Tokenizer,
-};
+use eyelevel_core::{Calibration, Checker, PclThresholds, PerCategory, Platt, Scores, Thresholds};
 
 use crate::corpus::{Corpus, Row};
 use crate::device::Backend;
 use crate::evaluation::{average_precision, fit_calibration, fit_thresholds, pcl_points};
-use crate::model::{self, block_on, score_rows};
-use crate::recipe::Precision;
-use crate::run::FinishedRun;
+use crate::model::{self, block_on};
+use crate::recipe::{Outputs, Precision};
+use crate::run::{FinishedRun, common_split};
 use crate::{files, terminal};
 
 /// More validation average precision than this lost to int8 is worth a warning.
@@ -54,18 +50,11 @@ type Contents = BTreeMap<String, Vec<u8>>;
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        let is_free =
-            self.out.read_dir().map_or(!self.out.exists(), |mut entries| entries.next().is_none());
-        ensure!(
-            is_free,
-            "{} already exists; remove it, or choose another --out",
-            self.out.display()
-        );
-        let mut runs = Vec::new();
-        for folder in &self.runs {
-            runs.extend(FinishedRun::find(folder)?);
-        }
-        let validation = self.corpus.training()?.validation;
+        files::expect_free(&self.out)?;
+        let runs = FinishedRun::find_all(&self.runs)?;
+        runs.iter().try_for_each(expect_exportable)?;
+        let split = common_split(runs.iter().map(|run| &run.record))?;
+        let validation = self.corpus.training(split)?.validation;
 
         terminal::note(format_args!(
             "Scoring {} validation paragraphs before and after quantizing",
@@ -81,8 +70,15 @@ impl Export {
             raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
         manifest.thresholds = fit_thresholds(&validation, &calibrated);
         manifest.probes = probes(&checker, &manifest.calibration)?;
+        manifest.split = serde_json::to_value(split)?.as_str().map(Into::into);
+        manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev);
 
-        write_bundle(&self.out, &manifest, &contents)?;
+        files::write_folder(&self.out, |folder| {
+            contents
+                .iter()
+                .try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
+            files::write_json(&folder.join(Manifest::FILE), &manifest)
+        })?;
         let megabytes = contents.values().map(Vec::len).sum::<usize>() as f64 / 1e6;
         terminal::note(format_args!(
             "Wrote {} to {} ({megabytes:.1} MB)",
@@ -129,15 +125,24 @@ impl Export {
     }
 }
 
+fn expect_exportable(run: &FinishedRun) -> Result<()> {
+    let name = &run.record.member;
+    ensure!(
+        !run.settings().features,
+        "`{name}` needs sentence features, which the page cannot compute. Such a member reaches the browser by distillation: `eyelevel score` saves its scores for a student to learn from"
+    );
+    ensure!(
+        run.settings().outputs() == Outputs::ALL,
+        "`{name}` has not learned all three outputs, which a bundle needs for its findings. Train it with `pcl_weight`, `category_weight` and `span_weight` above 0, or measure it with `eyelevel score` and `eyelevel eval --scores`"
+    );
+    Ok(())
+}
+
 fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
-    let backend = Backend::flex();
-    let engine = backend.engine(Precision::F32);
-    let mut by_member = Vec::new();
+    let (backend, mut by_member) = (Backend::flex(), Vec::new());
     for run in runs {
-        let architecture = &run.record.identity.architecture;
-        let network = Network::load(architecture, &mut run.weights()?.on(&engine.device()))?;
-        let scorer = engine.scorer(Tokenizer::new(&run.tokenizer_json()?, architecture)?, network);
-        by_member.push(score_rows(rows, |texts| Ok(block_on(scorer.score(texts))?))?);
+        let scorer = run.scorer(backend.engine(Precision::F32))?;
+        by_member.push(model::score_in_turn(&scorer, &run.record.identity.architecture, rows)?);
     }
     Ok(Scores::mean_by_paragraph(&by_member))
 }
@@ -164,21 +169,4 @@ fn probes(uncalibrated: &Checker, calibration: &Calibration) -> Result<Vec<Probe
             score: calibration.pcl.apply(scores.pcl),
         })
         .collect())
-}
-
-/// The folder appears whole or not at all.
-fn write_bundle(out: &Path, manifest: &Manifest, contents: &Contents) -> Result<()> {
-    let out = std::path::absolute(out)?;
-    let failed = || format!("cannot write the bundle to {}", out.display());
-    files::create_folder(files::folder_of(&out))?;
-    let staging = tempfile::Builder::new()
-        .prefix(files::PARTIAL_PREFIX)
-        .tempdir_in(files::folder_of(&out))
-        .with_context(failed)?;
-    let folder = staging.path().join("bundle");
-    for (path, bytes) in contents {
-        files::write(&folder.join(path), bytes)?;
-    }
-    files::write_json(&folder.join(Manifest::FILE), manifest)?;
-    fs::rename(folder, &out).with_context(failed)
 }

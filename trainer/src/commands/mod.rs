@@ -1,17 +1,22 @@
 //! The subcommands and their flags.
 
+mod augment;
 mod bench;
 mod check;
 mod check_text;
 mod eval;
 mod export;
 mod predict;
+mod score;
 mod train;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use eyelevel_core::Sensitivity;
+
+use crate::evaluation::Choice;
 
 /// Shows where a draft talks down to vulnerable people, and trains the models that find it
 #[derive(clap::Parser)]
@@ -19,6 +24,8 @@ use eyelevel_core::Sensitivity;
 pub enum Cli {
     Check(check::Check),
     Train(train::Train),
+    Augment(augment::Augment),
+    Score(score::Score),
     Export(export::Export),
     Eval(eval::Eval),
     Predict(predict::Predict),
@@ -32,6 +39,8 @@ impl Cli {
             Self::Check(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Export(command) => command.run().map(|()| ExitCode::SUCCESS),
+            Self::Augment(command) => command.run().map(|()| ExitCode::SUCCESS),
+            Self::Score(command) => command.run().map(|()| ExitCode::SUCCESS),
             Self::Bench(command) => command.run().map(|()| ExitCode::SUCCESS),
             Self::Eval(command) => command.run().map(|()| ExitCode::SUCCESS),
             Self::Predict(command) => command.run().map(|()| ExitCode::SUCCESS),
@@ -50,4 +59,14 @@ struct SensitivityArgs {
     /// How readily paragraphs are flagged
     #[arg(long, default_value = "normal", value_name = "low|normal|high")]
     sensitivity: Sensitivity,
+}
+
+#[derive(clap::Args)]
+struct SavedScores {
+    /// Folders written by `score`, whose members are averaged, in place of a bundle
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["model", "sensitivity"])]
+    scores: Vec<PathBuf>,
+    /// How thresholds for saved scores are chosen on validation
+    #[arg(long, value_enum, default_value = "middle", requires = "scores")]
+    threshold: Choice,
 }

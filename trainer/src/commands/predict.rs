@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::SensitivityArgs;
+use super::{SavedScores, SensitivityArgs};
 use crate::corpus::Corpus;
+use crate::evaluation::Ensemble;
 use crate::model::{self, ModelArgs};
+use crate::teacher::{Part, Teacher};
 use crate::{files, terminal};
 
 /// Write the competition's task1.txt and task2.txt
@@ -24,6 +26,8 @@ pub struct Predict {
     model: ModelArgs,
     #[command(flatten)]
     options: SensitivityArgs,
+    #[command(flatten)]
+    saved: SavedScores,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,32 +36,66 @@ enum Split {
     Test,
 }
 
+/// For each subtask that the model can answer, the flags of each row.
+type Tasks = [Option<Vec<Vec<bool>>>; 2];
+
 impl Predict {
     pub fn run(self) -> Result<()> {
-        let rows = match self.split {
-            Split::Dev => self.corpus.dev()?,
-            Split::Test => self.corpus.test()?,
+        let part = match self.split {
+            Split::Dev => Part::Dev,
+            Split::Test => Part::Test,
         };
-        let checker = self.model.open()?;
-        files::create_folder(&self.out)?;
+        let tasks = if self.saved.scores.is_empty() {
+            self.by_bundle(part)?
+        } else {
+            self.by_scores(part)?
+        };
+        ensure!(
+            tasks.iter().any(Option::is_some),
+            "the members have neither the verdict nor all seven categories; add the others to --scores"
+        );
 
-        let (thresholds, sensitivity) = (&checker.manifest().thresholds, self.options.sensitivity);
-        let line = |flags: &[bool]| {
+        let line = |flags: &Vec<bool>| {
             flags.iter().map(|&flag| if flag { "1" } else { "0" }).collect::<Vec<_>>().join(",")
                 + "\n"
         };
-        let (mut task1, mut task2) = (String::new(), String::new());
-        for scores in model::score(&checker, &rows)? {
-            task1 += &line(&[thresholds.flags(&scores, sensitivity)]);
-            task2 += &line(&thresholds.categories_of(&scores, sensitivity).0);
+        for (name, rows) in ["task1.txt", "task2.txt"].into_iter().zip(tasks) {
+            let (Some(rows), path) = (rows, self.out.join(name)) else { continue };
+            files::write(&path, rows.iter().map(line).collect::<String>().as_bytes())?;
+            terminal::note(format_args!("Wrote {} lines to {}", rows.len(), path.display()));
         }
-        files::write(&self.out.join("task1.txt"), task1.as_bytes())?;
-        files::write(&self.out.join("task2.txt"), task2.as_bytes())?;
-        terminal::note(format_args!(
-            "Wrote {} lines each to task1.txt and task2.txt in {}",
-            rows.len(),
-            self.out.display()
-        ));
         Ok(())
+    }
+
+    fn by_bundle(&self, part: Part) -> Result<Tasks> {
+        let rows = if part == Part::Dev { self.corpus.dev()? } else { self.corpus.test()? };
+        let checker = self.model.open()?;
+        files::create_folder(&self.out)?;
+        let (thresholds, sensitivity) = (&checker.manifest().thresholds, self.options.sensitivity);
+        let scores = model::score(&checker, &rows)?;
+        Ok([
+            Some(scores.iter().map(|scores| vec![thresholds.flags(scores, sensitivity)]).collect()),
+            Some(
+                scores
+                    .iter()
+                    .map(|scores| thresholds.categories_of(scores, sensitivity).0.into())
+                    .collect(),
+            ),
+        ])
+    }
+
+    fn by_scores(&self, part: Part) -> Result<Tasks> {
+        let ensemble = Ensemble::new(
+            Teacher::find_all(&self.saved.scores)?,
+            &self.corpus,
+            part,
+            self.saved.threshold,
+        )?;
+        let tasks = [std::slice::from_ref(&ensemble.pcl), &ensemble.categories.0[..]];
+        Ok(tasks.map(|outputs| {
+            let line =
+                |row| outputs.iter().map(|output| Some(output.as_ref()?.outcome(row).0)).collect();
+            (0..ensemble.rows.len()).map(line).collect()
+        }))
     }
 }

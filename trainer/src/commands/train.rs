@@ -1,5 +1,6 @@
 //! `eyelevel train`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::corpus::Corpus;
 use crate::device::DeviceChoice;
-use crate::train::{Job, Options, Outcome};
+use crate::recipe::Member;
+use crate::train::{Options, Outcome, Sources};
 use crate::{files, recipe, terminal};
 
 /// What shells report for a command ended by Ctrl-C.
@@ -24,6 +26,9 @@ pub struct Train {
     recipe: PathBuf,
     #[command(flatten)]
     corpus: Corpus,
+    /// The folder with the side corpora and backtranslations that the recipe names [default: --data]
+    #[arg(long, value_name = "DIR")]
+    extra: Option<PathBuf>,
     /// Each member gets a folder in here
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -33,6 +38,9 @@ pub struct Train {
     /// Where to train. `flex` is the CPU without libtorch
     #[arg(long, default_value = "auto", value_name = "auto|cpu|cuda[:N]|flex")]
     device: DeviceChoice,
+    /// Check the recipe, its data and its models, and list its members without training them
+    #[arg(long)]
+    dry_run: bool,
     /// Steps between checkpoints
     #[arg(long, default_value_t = 100, value_name = "STEPS", value_parser = clap::value_parser!(u32).range(1..))]
     checkpoint_every: u32,
@@ -42,34 +50,56 @@ impl Train {
     pub fn run(self) -> Result<ExitCode> {
         let mut members = recipe::read(&self.recipe)?;
         if let Some(name) = &self.member {
-            let names = members.keys().cloned().collect::<Vec<_>>().join(", ");
-            ensure!(
-                members.contains_key(name),
-                "the recipe has no member `{name}`; it has {names}"
-            );
-            members.retain(|member, _| member == name);
+            let names =
+                members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(", ");
+            members.retain(|member| member.name == *name);
+            ensure!(!members.is_empty(), "the recipe has no member `{name}`; it has {names}");
         }
         let backend = self.device.open()?;
-        let rows = self.corpus.training()?;
+        let sources = Sources {
+            corpus: &self.corpus,
+            extra: self.extra.as_deref().unwrap_or(self.corpus.folder()),
+            recipe_folder: files::folder_of(&self.recipe),
+        };
+        check(&members, &sources)?;
+        if self.dry_run {
+            terminal::print(|out| {
+                members.iter().try_for_each(|member| writeln!(out, "{}", member.name))
+            })?;
+            return Ok(ExitCode::SUCCESS);
+        }
+
+        // Until now there was nothing to save, and Ctrl-C just ended the process.
+        stop_on_interrupt()?;
         let options =
             Options { backend, checkpoint_every: self.checkpoint_every as usize, stop: &STOP };
-
-        for (index, (name, settings)) in members.into_iter().enumerate() {
-            let train = || {
-                let job = Job::prepare(&name, settings, files::folder_of(&self.recipe), &rows)?;
-                // Until there is something to save, Ctrl-C just ends the process.
-                if index == 0 {
-                    stop_on_interrupt()?;
-                }
-                job.run(&self.out.join(&name), &options)
-            };
-            if train().with_context(|| format!("cannot train `{name}`"))? == Outcome::Interrupted {
+        for member in &members {
+            let outcome = sources.train(member, &self.out, &options);
+            if outcome.with_context(|| format!("cannot train `{}`", member.name))?
+                == Outcome::Interrupted
+            {
                 terminal::note("Stopped, with a checkpoint saved. Run the same command to go on.");
                 return Ok(ExitCode::from(INTERRUPTED));
             }
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Reports every member's trouble at once, and each kind of trouble once.
+fn check(members: &[Member], sources: &Sources) -> Result<()> {
+    let mut problems = BTreeMap::<String, Vec<&str>>::new();
+    for member in members {
+        if let Err(error) = sources.check(member) {
+            problems.entry(format!("{error:#}")).or_default().push(&member.name);
+        }
+    }
+    let lines: Vec<_> = problems
+        .iter()
+        .map(|(problem, names)| format!("cannot train `{}`: {problem}", names.join("`, `")))
+        .collect();
+    ensure!(lines.is_empty(), "{}", lines.join("\n"));
+    Ok(())
 }
 
 fn stop_on_interrupt() -> Result<()> {

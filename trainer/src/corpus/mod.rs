@@ -13,7 +13,9 @@ use eyelevel_core::{Category, PerCategory};
 
 use crate::terminal;
 use spans::Spans;
-use table::{Record, read_table};
+use table::read_table;
+pub use table::{Record, read_named_columns};
+pub use validation::Split;
 
 /// What every model trained on this corpus has to say about itself.
 pub const TERMS: &str = "For research use only. Trained on Don't Patronize Me! (Carla Pérez-Almendros, Luis Espinosa-Anke and Steven Schockaert, 2020), whose terms allow no other use.";
@@ -31,6 +33,27 @@ pub struct Row {
     pub text: Canonical,
     /// Empty in the test split.
     pub labels: Labels,
+    /// The search that found it. Both are empty for a row from elsewhere.
+    pub keyword: String,
+    pub country: String,
+}
+
+impl Row {
+    /// A row that is not from the corpus's files.
+    pub fn new(id: String, text: &str, labels: Labels) -> Self {
+        Self {
+            id,
+            text: Canonical::new(text),
+            labels,
+            keyword: String::new(),
+            country: String::new(),
+        }
+    }
+
+    fn from_record(record: &Record) -> Self {
+        let row = Self::new(record.field(0).into(), record.text(4), Labels::default());
+        Self { keyword: record.field(2).into(), country: record.field(3).into(), ..row }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,7 +61,7 @@ pub struct Labels {
     /// The two annotators' combined grade, from 0 to 4.
     pub grade: u8,
     pub categories: PerCategory<bool>,
-    /// For each canonical word, the categories of the spans that it lies in.
+    /// For each canonical word, the categories of the spans that it lies in. Empty if spans are unknown.
     pub words: Vec<PerCategory<bool>>,
 }
 
@@ -54,6 +77,22 @@ pub struct TrainingRows {
     pub validation: Vec<Row>,
 }
 
+impl TrainingRows {
+    /// Holds out the validation rows. `source` is named if a part lacks positives or negatives.
+    pub fn divide(rows: Vec<Row>, split: Split, source: &str) -> Result<Self> {
+        let rows = split.hold_out(rows);
+        for (name, rows) in [("training", &rows.train), ("validation", &rows.validation)] {
+            let positives = rows.iter().filter(|row| row.labels.is_pcl()).count();
+            ensure!(
+                0 < positives && positives < rows.len(),
+                "{positives} of the {} {name} paragraphs are positive; {source} must list more of both kinds",
+                rows.len()
+            );
+        }
+        Ok(rows)
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Corpus {
     /// The folder with the Don't Patronize Me! files (see docs/training.md)
@@ -63,17 +102,12 @@ pub struct Corpus {
 
 impl Corpus {
     /// Never opens the dev split, so nothing that trains or tunes can see it.
-    pub fn training(&self) -> Result<TrainingRows> {
-        let rows = validation::hold_out(self.labelled(TRAIN_FILE)?);
-        for (name, rows) in [("training", &rows.train), ("validation", &rows.validation)] {
-            let positives = rows.iter().filter(|row| row.labels.is_pcl()).count();
-            ensure!(
-                0 < positives && positives < rows.len(),
-                "{positives} of the {} {name} paragraphs are PCL; {TRAIN_FILE} must list more of both kinds",
-                rows.len()
-            );
-        }
-        Ok(rows)
+    pub fn training(&self, split: Split) -> Result<TrainingRows> {
+        TrainingRows::divide(self.labelled(TRAIN_FILE)?, split, TRAIN_FILE)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// In the order of the split's file.
@@ -88,12 +122,7 @@ impl Corpus {
             b'\t',
             &["par_id", "art_id", "keyword", "country_code", "text"],
         )?;
-        let row = |record: &Record| Row {
-            id: record.field(0).into(),
-            text: Canonical::new(record.text(4)),
-            labels: Labels::default(),
-        };
-        Ok(records.iter().map(row).collect())
+        Ok(records.iter().map(Row::from_record).collect())
     }
 
     fn labelled(&self, split_file: &str) -> Result<Vec<Row>> {
@@ -120,7 +149,7 @@ impl Corpus {
                 .get(id)
                 .with_context(|| format!("{entry}: paragraph {id} is not in {PARAGRAPHS_FILE}"))?;
             let grade = record.field(5).parse().ok().filter(|&grade| grade <= 4);
-            let text = Canonical::new(record.text(4));
+            let row = Row::from_record(record);
             let labels = Labels {
                 grade: grade.with_context(|| {
                     format!(
@@ -129,9 +158,9 @@ impl Corpus {
                     )
                 })?,
                 categories: category_vector(entry)?,
-                words: spans.word_labels(id, record.text(4), &text, &mut lost),
+                words: spans.word_labels(id, record.text(4), &row.text, &mut lost),
             };
-            rows.push(Row { id: id.into(), text, labels });
+            rows.push(Row { labels, ..row });
         }
         for span in lost {
             terminal::warning(format_args!(

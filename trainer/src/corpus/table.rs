@@ -1,10 +1,10 @@
-//! Reads the corpus's delimited files.
+//! Reads delimited files.
 
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::files;
 
@@ -36,8 +36,39 @@ impl fmt::Display for Record {
 
 /// The data rows, past any disclaimer, header and empty rows. Each has all of `columns`.
 pub fn read_table(path: &Path, delimiter: u8, columns: &[&str]) -> Result<Vec<Record>> {
+    let mut records = parse(path, &files::read_text(path)?, delimiter)?;
+    records.retain(|record| !record.field(0).eq_ignore_ascii_case(columns[0]));
+    expect_columns(path, &records, delimiter, columns).map(|()| records)
+}
+
+/// The rows under a header that has `columns`, each with just those fields in that order. The
+/// header decides between commas, tabs and semicolons.
+pub fn read_named_columns(path: &Path, columns: &[&str]) -> Result<Vec<Record>> {
+    let text = files::read_text(path)?;
+    for delimiter in *b",\t;" {
+        let mut records = parse(path, &text, delimiter)?.into_iter();
+        let find_header = |record: Record| {
+            let place = |name: &&str| {
+                record.fields.iter().position(|field| field.trim().eq_ignore_ascii_case(name))
+            };
+            Some((columns.iter().map(place).collect::<Option<Vec<_>>>()?, record))
+        };
+        let Some((places, header)) = records.find_map(find_header) else { continue };
+        let mut names: Vec<_> = header.fields.iter().map(str::trim).collect();
+        while names.pop_if(|name| name.is_empty()).is_some() {}
+        let mut records: Vec<_> = records.filter(|record| record.fields != header.fields).collect();
+        expect_columns(path, &records, delimiter, &names)?;
+        for record in &mut records {
+            record.fields = places.iter().map(|&place| record.text(place)).collect();
+        }
+        return Ok(records);
+    }
+    bail!("{} has no header with the columns {}", path.display(), columns.join(", "))
+}
+
+fn parse(path: &Path, text: &str, delimiter: u8) -> Result<Vec<Record>> {
     let file: Rc<str> = path.display().to_string().into();
-    let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let has_disclaimer = text.lines().next().is_some_and(|line| line.contains("-- DISCLAIMER --"));
     let skipped = if has_disclaimer { DISCLAIMER_LINES } else { 0 };
     let body = text.splitn(skipped + 1, '\n').last().unwrap_or_default();
@@ -57,21 +88,29 @@ pub fn read_table(path: &Path, delimiter: u8, columns: &[&str]) -> Result<Vec<Re
         let blank_lines = body.bytes().skip(byte).take_while(|&byte| byte == b'\n').count();
         let record = Record { file: file.clone(), line: skipped + line + blank_lines, fields };
 
-        let is_empty = |field: &str| field.trim().is_empty();
-        if record.fields.iter().all(is_empty) || record.field(0).eq_ignore_ascii_case(columns[0]) {
-            continue;
+        if !record.fields.iter().all(is_empty) {
+            records.push(record);
         }
+    }
+    Ok(records)
+}
+
+fn is_empty(field: &str) -> bool {
+    field.trim().is_empty()
+}
+
+fn expect_columns(path: &Path, records: &[Record], delimiter: u8, columns: &[&str]) -> Result<()> {
+    ensure!(!records.is_empty(), "{} has no rows", path.display());
+    for record in records {
         ensure!(
             record.fields.len() >= columns.len()
                 && record.fields.iter().skip(columns.len()).all(is_empty),
-            "{record}: expected the {} columns {}, separated by {}, but found {}",
+            "{record}: expected the {} columns {}, separated by {:?}, but found {}",
             columns.len(),
             columns.join(", "),
-            if delimiter == b'\t' { "tabs" } else { "commas" },
+            char::from(delimiter),
             record.fields.len()
         );
-        records.push(record);
     }
-    ensure!(!records.is_empty(), "{file} has no rows");
-    Ok(records)
+    Ok(())
 }

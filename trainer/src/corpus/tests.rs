@@ -97,12 +97,14 @@ fn the_real_corpus_has_its_published_counts() {
     };
     let corpus = Corpus { folder: folder.into() };
     let (TrainingRows { train, validation }, dev) =
-        (corpus.training().unwrap(), corpus.dev().unwrap());
+        (corpus.training(Split::default()).unwrap(), corpus.dev().unwrap());
     let counts = |rows: &[Row]| (rows.len(), rows.iter().filter(|row| row.labels.is_pcl()).count());
     assert_eq!(
         [counts(&train), counts(&validation), counts(&dev)],
         [(7119, 675), (1256, 119), (2094, 199)]
     );
+    let other = corpus.training(Split::Sapphire).unwrap();
+    assert_eq!((other.train.len(), other.validation.len()), (6700, 1675));
     let by_category = PerCategory::from_fn(|category| {
         dev.iter().filter(|row| row.labels.categories[category]).count()
     });

@@ -3,24 +3,40 @@
 use std::collections::HashSet;
 
 use eyelevel_core::bundle::sha256_hex;
+use serde::{Deserialize, Serialize};
 
 use super::{Row, TrainingRows};
 
-const PERCENT: usize = 15;
-const SEED: u32 = 221;
+/// Which paper's shares and seed divide the train split.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Split {
+    /// 15% of each grade, with seed 221.
+    #[default]
+    Umass,
+    /// 20% at random, with seed 35.
+    Sapphire,
+}
 
-/// Takes 15% of each grade, and keeps the order of `rows`.
-///
-/// The choice depends on a hash of each id, so no library update or reordered file can change it.
-pub fn hold_out(rows: Vec<Row>) -> TrainingRows {
-    let mut held_out = HashSet::new();
-    for grade in 0..=4 {
-        let mut ids: Vec<_> =
-            rows.iter().filter(|row| row.labels.grade == grade).map(|row| row.id.clone()).collect();
-        ids.sort_by_cached_key(|id| sha256_hex(format!("{SEED}:{id}").as_bytes()));
-        ids.truncate((ids.len() * PERCENT + 50) / 100);
-        held_out.extend(ids);
+impl Split {
+    /// Keeps the order of `rows`.
+    ///
+    /// The choice depends on a hash of each id, so no library update or reordered file can change it.
+    pub(super) fn hold_out(self, rows: Vec<Row>) -> TrainingRows {
+        let (percent, seed) = if self == Self::Umass { (15, 221) } else { (20, 35) };
+        let stratum_of = |row: &Row| if self == Self::Umass { row.labels.grade } else { 0 };
+        let mut held_out = HashSet::new();
+        for stratum in 0..=4 {
+            let mut ids: Vec<_> = rows
+                .iter()
+                .filter(|row| stratum_of(row) == stratum)
+                .map(|row| row.id.clone())
+                .collect();
+            ids.sort_by_cached_key(|id| sha256_hex(format!("{seed}:{id}").as_bytes()));
+            ids.truncate((ids.len() * percent + 50) / 100);
+            held_out.extend(ids);
+        }
+        let (validation, train) = rows.into_iter().partition(|row| held_out.contains(&row.id));
+        TrainingRows { train, validation }
     }
-    let (validation, train) = rows.into_iter().partition(|row| held_out.contains(&row.id));
-    TrainingRows { train, validation }
 }

@@ -61,6 +61,10 @@ impl Backend {
         Self::cpu("flex", Fused::<Flex>::new())
     }
 
+    pub fn is_cpu(&self) -> bool {
+        self.fused.is_some()
+    }
+
     pub fn engine(&self, precision: Precision) -> &dyn Engine {
         self.fused.as_deref().filter(|_| precision == Precision::F32).unwrap_or(&self.composed)
     }

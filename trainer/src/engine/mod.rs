@@ -4,18 +4,20 @@ mod composed;
 mod fused;
 
 use burn::tensor::{Device, Tensor};
-use eyelevel_core::network::{Batch, Logits, Network};
+use eyelevel_core::network::{Batch, Dropout, Logits, Network};
 use eyelevel_core::{Scorer, Tokenizer};
 
 pub use composed::Composed;
-pub use fused::{Fused, Host};
+pub use fused::Fused;
+#[cfg(feature = "torch")]
+pub use fused::Host;
 
 use crate::recipe::Precision;
 
 /// How one pass in training differs from inference.
 #[derive(Clone, Copy)]
 pub struct Pass {
-    pub dropout: f64,
+    pub dropout: Dropout,
     /// Decides what dropout drops.
     pub seed: u64,
     pub precision: Precision,

@@ -78,7 +78,7 @@ impl Counts {
 }
 
 /// The counts with each distinct score as the threshold, from the highest down.
-fn sweep(points: &[Point]) -> Vec<(f32, Counts)> {
+pub fn sweep(points: &[Point]) -> Vec<(f32, Counts)> {
     let mut sorted = points.to_vec();
     sorted.sort_by(|a, b| b.0.total_cmp(&a.0));
     let positives = |points: &[Point]| points.iter().filter(|(_, actual)| *actual).count();
@@ -109,7 +109,7 @@ pub fn best_threshold(points: &[Point], beta: f64) -> (f32, f64) {
 }
 
 /// The middle 95% of `metric` over 2,000 seeded resamples of the paragraphs.
-pub fn bootstrap_interval(points: &[Point], metric: impl Fn(&[Point]) -> f64) -> [f64; 2] {
+pub fn bootstrap_interval<T: Copy>(points: &[T], metric: impl Fn(&[T]) -> f64) -> [f64; 2] {
     const RESAMPLES: usize = 2000;
     let mut rng = ChaCha8Rng::seed_from_u64(221);
     let mut resample =

@@ -26,11 +26,11 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
-struct Figures {
-    positives: usize,
-    precision: f64,
-    recall: f64,
-    f1: f64,
+pub(super) struct Figures {
+    pub positives: usize,
+    pub precision: f64,
+    pub recall: f64,
+    pub f1: f64,
 }
 
 impl From<Counts> for Figures {

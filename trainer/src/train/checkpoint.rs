@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::learner::Learner;
 use super::parameters::{to_array, to_tensor};
 use crate::files;
-use crate::run::{Best, Identity};
+use crate::run::{Identity, Validated};
 
 const FORMAT: u32 = 1;
 const STATE_KEY: &str = "eyelevel";
@@ -25,14 +25,23 @@ pub struct State {
     format: u32,
     pub identity: Identity,
     pub steps_done: usize,
-    pub best: Option<Best>,
+    /// One for each finished epoch.
+    pub history: Vec<Validated>,
     /// The length of the metrics log. Later lines are from steps that will be done again.
     pub log_bytes: u64,
 }
 
 impl State {
     pub fn start(identity: Identity) -> Self {
-        Self { format: FORMAT, identity, steps_done: 0, best: None, log_bytes: 0 }
+        Self { format: FORMAT, identity, steps_done: 0, history: Vec::new(), log_bytes: 0 }
+    }
+
+    pub fn best(&self) -> Option<Validated> {
+        let keep = self.identity.settings.keep;
+        self.history
+            .iter()
+            .copied()
+            .reduce(|best, next| if next.beats(best, keep) { next } else { best })
     }
 }
 

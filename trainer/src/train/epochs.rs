@@ -47,8 +47,7 @@ mod tests {
         let example = |n: u32| Example {
             ids: vec![n; 5 + (n as usize * 37) % 150],
             is_pcl: n.is_multiple_of(10),
-            targets: [0.0; 8],
-            token_targets: Vec::new(),
+            ..Example::default()
         };
         (0..2000).map(example).collect()
     }

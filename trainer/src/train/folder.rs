@@ -1,13 +1,13 @@
 //! A member's folder while it trains.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::files;
-use crate::run::{Best, WEIGHTS_PREFIX};
+use crate::run::{Validated, WEIGHTS_PREFIX};
+use crate::{files, terminal};
 
 pub const LOG_FILE: &str = "metrics.jsonl";
 const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
@@ -20,22 +20,25 @@ pub struct Folder {
 
 impl Folder {
     pub fn claim(path: &Path) -> Result<Self> {
-        files::create_folder(path)?;
-        let log_path = path.join(LOG_FILE);
-        let log = File::options()
-            .create(true)
-            .read(true)
-            .append(true)
-            .open(&log_path)
-            .with_context(|| format!("cannot write {}", log_path.display()))?;
-        // Any other failure means a file system without locks, which is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = log.try_lock() {
+        let refuse = |_: &File| {
             bail!(
                 "another process is training in {}; wait for it, or choose another --out",
                 path.display()
-            );
-        }
-        Ok(Self { path: path.into(), log })
+            )
+        };
+        Ok(Self { path: path.into(), log: files::claim(&path.join(LOG_FILE), refuse)? })
+    }
+
+    /// For a folder that several members need.
+    pub fn wait_for(path: &Path) -> Result<Self> {
+        let wait = |log: &File| {
+            terminal::note(format_args!(
+                "Waiting for the process that is training in {}",
+                path.display()
+            ));
+            Ok(log.lock()?)
+        };
+        Ok(Self { path: path.into(), log: files::claim(&path.join(LOG_FILE), wait)? })
     }
 
     pub fn checkpoint(&self) -> PathBuf {
@@ -57,8 +60,8 @@ impl Folder {
     }
 
     /// Removes the weights of beaten epochs, and whatever a kill left half written.
-    pub fn tidy(&self, best: Option<Best>) -> Result<()> {
-        let kept = best.map(Best::weights_file);
+    pub fn tidy(&self, best: Option<Validated>) -> Result<()> {
+        let kept = best.map(Validated::weights_file);
         for entry in self.path.read_dir()? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();

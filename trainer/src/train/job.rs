@@ -1,12 +1,11 @@
-//! One member's run from start to finish: epochs, validation, checkpoints and early stopping.
+//! One run from start to finish: epochs, validation, checkpoints and early stopping.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use eyelevel_core::bundle::sha256_hex;
-use eyelevel_core::network::{Arrays, fresh_head};
+use eyelevel_core::network::{Arrays, Part, fresh_head};
 use eyelevel_core::{Architecture, Tokenizer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -18,13 +17,15 @@ use super::examples::{Example, examples};
 use super::folder::Folder;
 use super::learner::Learner;
 use super::progress::Progress;
+use super::schedule::rate_share;
+use super::validation;
 use crate::corpus::{Row, TERMS, TrainingRows};
 use crate::device::Backend;
-use crate::evaluation::{average_precision, pcl_points};
-use crate::model::{block_on, score_rows};
+use crate::encoder::EncoderFiles;
+use crate::model;
 use crate::recipe::Settings;
-use crate::run::{self, Best, FinishedRun, Identity, Record};
-use crate::{encoder, files, terminal};
+use crate::run::{self, FinishedRun, Identity, Record};
+use crate::{files, terminal};
 
 /// What may differ between the sittings of one run.
 pub struct Options {
@@ -40,65 +41,77 @@ pub enum Outcome {
     Interrupted,
 }
 
-pub struct Job<'a> {
-    name: &'a str,
+pub struct Job {
+    name: String,
     identity: Identity,
     initial_weights: Arrays,
     tokenizer_json: Vec<u8>,
     examples: Vec<Example>,
-    validation: &'a [Row],
+    validation: Vec<Row>,
 }
 
-impl<'a> Job<'a> {
-    /// Loads the encoder, looking for a folder of its name under `base`, and tokenizes the rows.
+impl Job {
+    /// Tokenizes the rows. `earlier` is the intermediate task whose encoder this run goes on from.
     pub fn prepare(
-        name: &'a str,
+        name: &str,
         settings: Settings,
-        base: &Path,
-        rows: &'a TrainingRows,
+        mut encoder: EncoderFiles,
+        earlier: Option<&FinishedRun>,
+        rows: TrainingRows,
     ) -> Result<Self> {
-        let encoder::EncoderFiles { pretrained, tokenizer_json } =
-            encoder::load(&settings.encoder, base)?;
+        if settings.lowercase {
+            encoder.lowercase()?;
+        }
+        let EncoderFiles { pretrained, tokenizer_json } = encoder;
         let layers = pretrained.config.layers;
         ensure!(
             settings.frozen_layers <= layers,
             "`frozen_layers` is {}, but the encoder has only {layers}",
             settings.frozen_layers
         );
-        let architecture = Architecture::new(pretrained.config, settings.pooling, settings.window)?;
+        let architecture = Architecture::new(pretrained.config, settings.pooling, settings.window)?
+            .with_head(settings.head())?;
         let examples = examples(
             &rows.train,
             &Tokenizer::new(&tokenizer_json, &architecture)?,
+            &architecture,
             settings.label_targets,
         )?;
         ensure!(
             examples.iter().any(|example| example.is_pcl),
-            "no PCL paragraph of the train split has any words"
+            "no positive training paragraph has any words"
         );
 
-        let mut initial_weights = pretrained.weights;
+        let mut initial_weights = earlier.map_or(Ok(pretrained.weights), FinishedRun::weights)?;
+        initial_weights.0.retain(|name, _| Part::of(name) != Part::Head);
         let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
         initial_weights.0.extend(fresh_head(&architecture, || rng.random_range(-1.0..1.0)).0);
 
         let validation: Vec<_> =
             rows.validation.iter().map(|row| (row.text.text(), row.labels.is_pcl())).collect();
-        let inputs_sha256 = sha256_hex(&serde_json::to_vec(&(&examples, validation))?);
+        let mut inputs = serde_json::to_vec(&(&examples, validation))?;
+        inputs.extend(earlier.iter().flat_map(|run| run.record.identity.sha256().into_bytes()));
+        let inputs_sha256 = sha256_hex(&inputs);
         let identity = Identity { settings, architecture, inputs_sha256 };
         Ok(Self {
-            name,
+            name: name.into(),
             identity,
             initial_weights,
             tokenizer_json,
             examples,
-            validation: &rows.validation,
+            validation: rows.validation,
         })
     }
 
-    /// Starts, resumes or finds finished the run in `path`.
-    pub fn run(mut self, path: &Path, options: &Options) -> Result<Outcome> {
-        let mut folder = Folder::claim(path)?;
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// Starts, resumes or finds finished the run in `folder`.
+    pub fn run(mut self, mut folder: Folder, options: &Options) -> Result<Outcome> {
+        let path = &folder.path.clone();
         if let Some(finished) = FinishedRun::open(path)? {
-            self.expect_same_run(&finished.record.identity, path)?;
+            finished.record.identity.expect_same(&self.identity, path)?;
             terminal::note(format_args!(
                 "`{}` has already finished in {}",
                 self.name,
@@ -116,7 +129,7 @@ impl<'a> Job<'a> {
         );
         let mut state = if folder.checkpoint().exists() {
             let checkpoint = Checkpoint::read(&folder.checkpoint())?;
-            self.expect_same_run(&checkpoint.state.identity, path)?;
+            checkpoint.state.identity.expect_same(&self.identity, path)?;
             terminal::note(format_args!(
                 "Resuming `{}` after step {}",
                 self.name, checkpoint.state.steps_done
@@ -126,7 +139,7 @@ impl<'a> Job<'a> {
             State::start(self.identity.clone())
         };
         folder.rewind_log(state.log_bytes)?;
-        folder.tidy(state.best)?;
+        folder.tidy(state.best())?;
 
         terminal::note(format_args!("Training `{}` on {}", self.name, options.backend));
         match self.train(&mut learner, &mut state, &mut folder, options)? {
@@ -144,7 +157,7 @@ impl<'a> Job<'a> {
         let batches = batches(&self.examples, settings, 1);
         let timed = |(step, batch): (usize, &Vec<&Example>)| {
             let started = Instant::now();
-            learner.step(batch, step, batches.len())?;
+            learner.step(batch, step, rate_share(settings, step, batches.len(), []))?;
             Ok(json!({"seconds": started.elapsed().as_secs_f64(), "batch": batch}))
         };
         batches.iter().take(count).enumerate().map(timed).collect()
@@ -166,7 +179,7 @@ impl<'a> Job<'a> {
             let epochs_done = state.steps_done / steps_in_epoch;
             let stale = settings
                 .patience
-                .zip(state.best)
+                .zip(state.best())
                 .is_some_and(|(patience, best)| epochs_done.saturating_sub(best.epoch) >= patience);
             if epochs_done >= settings.epochs || stale {
                 return Ok(Some(epochs_done));
@@ -177,7 +190,12 @@ impl<'a> Job<'a> {
                 &batches(&self.examples, settings, epoch)[state.steps_done % steps_in_epoch..]
             {
                 let started = Instant::now();
-                let metrics = learner.step(batch, state.steps_done, total)?;
+                let losses = state.history.iter().map(|epoch| epoch.validation_loss);
+                let metrics = learner.step(
+                    batch,
+                    state.steps_done,
+                    rate_share(settings, state.steps_done, total, losses),
+                )?;
                 let took = started.elapsed();
                 state.steps_done += 1;
                 progress.step(epoch, &metrics, took);
@@ -194,7 +212,7 @@ impl<'a> Job<'a> {
                 if stop || ends_epoch || state.steps_done.is_multiple_of(options.checkpoint_every) {
                     state.log_bytes = folder.log_bytes()?;
                     checkpoint::save(&folder.checkpoint(), state, learner)?;
-                    folder.tidy(state.best)?;
+                    folder.tidy(state.best())?;
                 }
                 if stop {
                     return Ok(None);
@@ -212,37 +230,33 @@ impl<'a> Job<'a> {
     ) -> Result<()> {
         let scorer =
             learner.scorer(Tokenizer::new(&self.tokenizer_json, &self.identity.architecture)?)?;
-        let scores = score_rows(self.validation, |texts| Ok(block_on(scorer.score(texts))?))
+        let scores = model::score_in_turn(&scorer, &self.identity.architecture, &self.validation)
             .context("validation failed; if the outputs are not finite, lower learning_rate and train into a new --out folder")?;
-        let reached = Best {
-            epoch,
-            validation_average_precision: average_precision(&pcl_points(self.validation, &scores)),
-        };
+        let reached =
+            validation::measure(epoch, self.identity.settings.outputs(), &self.validation, &scores);
         folder.log(&json!(reached))?;
         terminal::note(format_args!(
-            "epoch {epoch}: validation average precision {:.4}",
-            reached.validation_average_precision
+            "epoch {epoch}: validation average precision {:.4}, F1 {:.4}, loss {:.4}",
+            reached.validation_average_precision, reached.validation_f1, reached.validation_loss
         ));
 
-        if state.best.is_none_or(|best| {
-            reached.validation_average_precision > best.validation_average_precision
-        }) {
+        state.history.push(reached);
+        if state.best() == Some(reached) {
             // Under a new name, because the last checkpoint still points at the previous best.
             files::write(
                 &folder.path.join(reached.weights_file()),
                 &learner.parameters.to_arrays()?.to_safetensors(None)?,
             )?;
-            state.best = Some(reached);
         }
         Ok(())
     }
 
     fn finish(&self, folder: &Folder, state: &State, epochs_run: usize) -> Result<()> {
-        let best = state.best.context("the checkpoint records no validated epoch")?;
+        let best = state.best().context("the checkpoint records no validated epoch")?;
         files::write(&folder.path.join(run::TOKENIZER_FILE), &self.tokenizer_json)?;
         let record = Record {
             format: run::FORMAT,
-            member: self.name.into(),
+            member: self.name.clone(),
             terms: TERMS.into(),
             identity: self.identity.clone(),
             epochs_run,
@@ -258,24 +272,5 @@ impl<'a> Job<'a> {
             folder.path.display()
         ));
         Ok(())
-    }
-
-    fn expect_same_run(&self, stored: &Identity, path: &Path) -> Result<()> {
-        if *stored == self.identity {
-            return Ok(());
-        }
-        let (then, now) = (json!(stored.settings), json!(self.identity.settings));
-        let changed =
-            then.as_object().into_iter().flatten().filter(|(key, value)| now[key] != **value);
-        let changes: Vec<_> = changed.map(|(key, value)| format!("{key} was {value}")).collect();
-        let difference = if changes.is_empty() {
-            "other data or another encoder".into()
-        } else {
-            format!("other settings ({})", changes.join(", "))
-        };
-        bail!(
-            "{} holds a run with {difference}; put that back, or choose another --out",
-            path.display()
-        )
     }
 }

@@ -1,12 +1,12 @@
 //! A network in training: one step at a time.
 
 use anyhow::{Result, ensure};
-use eyelevel_core::network::{Arrays, Batch, Network};
+use eyelevel_core::network::{Arrays, Batch, Dropout, Network};
 use eyelevel_core::{Architecture, Scorer, Tokenizer};
 
 use super::examples::Example;
 use super::loss::Loss;
-use super::optimizer::{Gradients, Moments, Update, schedule};
+use super::optimizer::{Gradients, Moments, Update};
 use super::parameters::Parameters;
 use crate::device::Backend;
 use crate::engine::{Engine, Pass};
@@ -42,8 +42,13 @@ impl<'a> Learner<'a> {
         Self { settings, architecture, engine, parameters, moments: Moments::new() }
     }
 
-    /// Learns from a batch, as step number `step` of `total`, counted from 0.
-    pub fn step(&mut self, batch: &[&Example], step: usize, total: usize) -> Result<StepMetrics> {
+    /// Learns from a batch, at a share of the peak rate. `step` counts from 0.
+    pub fn step(
+        &mut self,
+        batch: &[&Example],
+        step: usize,
+        rate_share: f64,
+    ) -> Result<StepMetrics> {
         let settings = self.settings;
         let (loss, gradients) = self.gradients(batch, step)?;
         let gradient_norm = self.engine.squared_norm(gradients.values().cloned().collect()).sqrt();
@@ -54,7 +59,6 @@ impl<'a> Learner<'a> {
             step + 1
         );
 
-        let rate_share = schedule(step, total, settings.warmup);
         let gradient_scale = (settings.clip_norm / (gradient_norm + 1e-6)).min(1.0);
         let update =
             Update { step, rate_share, weight_decay: settings.weight_decay, gradient_scale };
@@ -70,7 +74,9 @@ impl<'a> Learner<'a> {
 
     /// The batch's loss and gradients, summed over as many passes as `micro_batch_size` asks for.
     fn gradients(&self, batch: &[&Example], step: usize) -> Result<(f64, Gradients)> {
-        let Settings { seed, dropout, precision, micro_batch_size, .. } = *self.settings;
+        let Settings { seed, dropout, head_dropout, precision, micro_batch_size, .. } =
+            *self.settings;
+        let dropout = Dropout { encoder: dropout, head: head_dropout.unwrap_or(dropout) };
         let terms = Loss::for_batch(batch, self.settings);
         let (mut total_loss, mut gradients) = (0.0, Gradients::new());
         for (index, examples) in batch.chunks(micro_batch_size.unwrap_or(batch.len())).enumerate() {
@@ -79,7 +85,10 @@ impl<'a> Learner<'a> {
                 .fold(seed, |seed, &n| seed.wrapping_mul(1_000_003).wrapping_add(n as u64));
             let mut weights = self.parameters.tracked();
             let network = Network::load(self.architecture, &mut weights)?;
-            let rows = Batch::packed(examples.iter().map(|example| example.ids.as_slice()));
+            let rows = Batch::packed(examples.iter().map(|example| example.ids.as_slice()))
+                .with_features(
+                    examples.iter().flat_map(|example| example.features.clone()).collect(),
+                );
             let loss = terms.of(
                 self.engine.forward(&network, &rows, Pass { dropout, seed, precision }),
                 examples,

@@ -10,28 +10,31 @@ use crate::recipe::Settings;
 
 /// The weight of each single term, such that a batch's loss is the weighted sum of three means.
 pub struct Loss {
-    pcl: f32,
-    category: f32,
+    paragraph: [f32; PARAGRAPH_OUTPUTS],
     token: f32,
 }
 
 impl Loss {
     pub fn for_batch(batch: &[&Example], settings: &Settings) -> Self {
         let tokens = batch.iter().flat_map(|example| &example.token_targets).flatten().count();
+        let learned = settings.outputs().categories.0;
+        let categories = learned.iter().filter(|&&learned| learned).count();
         Self {
-            pcl: 1.0 / batch.len() as f32,
-            category: settings.category_weight / (batch.len() * Category::COUNT) as f32,
+            paragraph: std::array::from_fn(|output| match output {
+                0 => settings.pcl_weight / batch.len() as f32,
+                _ if learned[output - 1] => {
+                    settings.category_weight / (batch.len() * categories) as f32
+                }
+                _ => 0.0,
+            }),
             token: settings.span_weight / (tokens.max(1) * Category::COUNT) as f32,
         }
     }
 
     /// The share of the batch's loss that falls to `examples`, whose outputs are `logits`.
     pub fn of(&self, logits: Logits, examples: &[&Example]) -> Tensor<1> {
-        let paragraph_terms = examples.iter().flat_map(|example| {
-            (0..PARAGRAPH_OUTPUTS).map(|output| {
-                (example.targets[output], if output == 0 { self.pcl } else { self.category })
-            })
-        });
+        let paragraph_terms =
+            examples.iter().flat_map(|example| example.targets.into_iter().zip(self.paragraph));
         let token_terms =
             examples.iter().flat_map(|example| &example.token_targets).flat_map(|targets| {
                 let weight = if targets.is_some() { self.token } else { 0.0 };

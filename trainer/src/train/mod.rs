@@ -10,9 +10,13 @@ mod folder;
 mod job;
 mod learner;
 mod loss;
+mod member;
 mod optimizer;
 mod parameters;
 mod progress;
+mod schedule;
+mod validation;
 
 pub use folder::LOG_FILE;
-pub use job::{Job, Options, Outcome};
+pub use job::{Options, Outcome};
+pub use member::Sources;

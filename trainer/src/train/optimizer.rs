@@ -1,4 +1,4 @@
-//! AdamW as PyTorch defines it, with a linear schedule and clipping by the global norm.
+//! AdamW as PyTorch defines it, with clipping by the global norm.
 //!
 //! Burn's own optimizer clips each tensor alone, and keys its state by ids that no file of ours holds.
 
@@ -18,21 +18,11 @@ pub type Gradients = BTreeMap<String, Tensor<1>>;
 /// The running means of each parameter's gradient and of its square.
 pub type Moments = BTreeMap<String, [Tensor<1>; 2]>;
 
-/// The share of the peak rate at `step`, counted from 0: up during the warm-up, then down to nothing.
-pub fn schedule(step: usize, total: usize, warmup: f64) -> f64 {
-    let rising = (total as f64 * warmup).ceil() as usize;
-    if step < rising {
-        (step + 1) as f64 / rising as f64
-    } else {
-        (total - step) as f64 / (total - rising) as f64
-    }
-}
-
 /// What one update of all parameters has in common.
 pub struct Update {
     /// Counted from 0.
     pub step: usize,
-    /// From [`schedule`].
+    /// Of each parameter's peak rate.
     pub rate_share: f64,
     pub weight_decay: f64,
     /// Multiplies every gradient, to clip it.
@@ -79,17 +69,5 @@ impl Update {
             rate: (rate * square_bias.sqrt() / mean_bias) as f32,
             epsilon: (EPSILON * square_bias.sqrt()) as f32,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::schedule;
-
-    #[test]
-    fn the_rate_rises_then_falls_and_is_never_zero() {
-        let shares: Vec<_> = (0..6).map(|step| schedule(step, 6, 0.3)).collect();
-        assert_eq!(shares, [0.5, 1.0, 1.0, 0.75, 0.5, 0.25]);
-        assert_eq!([schedule(0, 1, 0.0), schedule(0, 1, 0.9)], [1.0, 1.0]);
     }
 }

@@ -64,8 +64,8 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn load_pairs(self, from: &[i8]) -> __m256i {
-        unsafe { _mm256_cvtepi8_epi16(_mm_loadu_si128(from[..16].as_ptr().cast())) }
+    fn load_pairs(self, from: &[i16]) -> __m256i {
+        unsafe { _mm256_loadu_si256(from[..16].as_ptr().cast()) }
     }
 
     #[inline(always)]

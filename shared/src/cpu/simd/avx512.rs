@@ -68,8 +68,8 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn load_pairs(self, from: &[i8]) -> __m512i {
-        unsafe { _mm512_cvtepi8_epi16(_mm256_loadu_si256(from[..32].as_ptr().cast())) }
+    fn load_pairs(self, from: &[i16]) -> __m512i {
+        unsafe { _mm512_loadu_si512(from[..32].as_ptr().cast()) }
     }
 
     #[inline(always)]

@@ -45,9 +45,8 @@ impl Simd for Baseline {
     }
 
     #[inline(always)]
-    fn load_pairs(self, from: &[i8]) -> i32x4 {
-        let bytes: [i8; 8] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..8]));
-        bytemuck::cast(bytes.map(i16::from))
+    fn load_pairs(self, from: &[i16]) -> i32x4 {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..8]))
     }
 
     #[inline(always)]

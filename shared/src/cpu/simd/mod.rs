@@ -17,6 +17,11 @@ pub const MOST_COLUMNS: usize = if cfg!(target_arch = "x86_64") { 32 } else { Ba
 /// A block of a product's result. Only the first `S::ROWS` rows count.
 pub type Tile<S> = [[<S as Simd>::Floats; 2]; MOST_ROWS];
 
+/// A cache line. In a buffer of these, no load straddles two.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Line([f32; 16]);
+
 /// An instruction set. Holding a value proves that the processor has it.
 ///
 /// Products work on tiles of `ROWS` by two registers. Methods that take a slice use its first
@@ -37,8 +42,7 @@ pub trait Simd: Copy {
     fn multiply_add(self, a: Self::Floats, b: Self::Floats, sum: Self::Floats) -> Self::Floats;
 
     fn splat_int(self, value: i32) -> Self::Ints;
-    /// Widens `2 * LANES` bytes into pairs.
-    fn load_pairs(self, from: &[i8]) -> Self::Ints;
+    fn load_pairs(self, from: &[i16]) -> Self::Ints;
     /// Adds the dot product of each lane's two pairs.
     fn dot_add(self, a: Self::Ints, b: Self::Ints, sum: Self::Ints) -> Self::Ints;
     fn to_floats(self, sums: Self::Ints) -> Self::Floats;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use burn::tensor::Tensor;
 use eyelevel_core::cpu::mean_rows;
-use eyelevel_core::network::{Batch, Kernels, Linear, Norm};
+use eyelevel_core::network::{Attention, Batch, Kernels, Linear, Norm};
 
 use super::attention::attention;
 use super::buffer::{Buffer, Host};
@@ -66,10 +66,10 @@ impl<B: Host> Kernels for FusedKernels<B> {
         &self,
         projected: Tensor<2>,
         sequences: &Self::Layout,
-        heads: usize,
-        dropout: f64,
+        settings: Attention,
     ) -> Tensor<2> {
-        attention::<B>(projected, sequences.clone(), heads, self.next_mask(dropout))
+        let mask = self.next_mask(settings.dropout);
+        attention::<B>(projected, sequences.clone(), settings, mask)
     }
 
     fn dropout(&self, input: Tensor<2>, dropout: f64) -> Tensor<2> {

@@ -64,7 +64,13 @@ impl Weights for Moved<'_> {
 
 #[test]
 fn the_gradient_under_dropout_is_the_slope_of_the_output() {
-    let pretrained = crate::encoder::load("tiny-bert", &folder()).unwrap().pretrained;
+    for encoder in ["tiny-bert", "tiny-mpnet", "tiny-deberta"] {
+        assert_gradient_is_slope(encoder);
+    }
+}
+
+fn assert_gradient_is_slope(name: &str) {
+    let pretrained = crate::encoder::load(name, &folder()).unwrap().pretrained;
     let ids: Vec<u32> = (5..45).collect();
     let batch = Batch::packed([&ids[..], &ids[3..10]]);
     let device = Device::flex().autodiff();
@@ -88,7 +94,7 @@ fn the_gradient_under_dropout_is_the_slope_of_the_output() {
     let measured = (output_and_slope(step, 1).0 - output_and_slope(-step, 1).0) / (2.0 * step);
     assert!(
         (slope / measured - 1.0).abs() < 0.01,
-        "the gradient is {slope}, and the slope {measured}"
+        "for {name}, the gradient is {slope}, and the slope {measured}"
     );
     assert_ne!(output, output_and_slope(0.0, 2).0);
 }

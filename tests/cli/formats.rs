@@ -1,0 +1,64 @@
+//! Every version of every stored format still opens, and gives what it gave when it was written.
+
+use serde_json::Value;
+
+use crate::support::{Scratch, check, corpus, number, tests_folder};
+
+fn assert_scores_like_bundle_1(bundle: &str, tolerance: f64) {
+    let manifest = std::fs::read(tests_folder("fixtures/formats/bundle-1/manifest.json")).unwrap();
+    let manifest: Value = serde_json::from_slice(&manifest).unwrap();
+    let probes = manifest["probes"].as_array().unwrap();
+    assert_eq!(probes.len(), 3);
+    for probe in probes {
+        let score =
+            number(&check(probe["text"].as_str().unwrap(), &["--model", bundle])[0]["score"]);
+        assert!((score - number(&probe["score"])).abs() < tolerance, "{score} for {probe}");
+    }
+}
+
+fn assert_exports_like_bundle_1(scratch: &Scratch, run: &str, tolerance: f64) {
+    scratch.run(&["export", run, "--data", &corpus(), "--out", "bundle"]).exits(0);
+    assert_scores_like_bundle_1(scratch.path("bundle").to_str().unwrap(), tolerance);
+}
+
+#[test]
+fn bundle_1() {
+    assert_scores_like_bundle_1(&tests_folder("fixtures/formats/bundle-1"), 1e-3);
+}
+
+#[test]
+fn run_1() {
+    assert_exports_like_bundle_1(&Scratch::new(), &tests_folder("fixtures/formats/run-1"), 1e-3);
+}
+
+#[test]
+fn recipe_1_and_checkpoint_1() {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/formats/checkpoint-1", "run");
+    let recipe = tests_folder("fixtures/formats/recipe-1.toml");
+    scratch
+        .run(&["train", &recipe, "--data", &corpus(), "--out", "run", "--device", "cpu"])
+        .exits(0)
+        .says("Resuming `tiny`");
+    assert_exports_like_bundle_1(&scratch, "run", 0.02);
+}
+
+#[test]
+fn scores_1() {
+    let scores = tests_folder("fixtures/formats/scores-1");
+    let eval = |source: [&str; 2]| {
+        Scratch::new()
+            .run(&[&["eval", "--data", &corpus(), "--format", "json"], &source[..]].concat())
+            .exits(0)
+            .json()
+    };
+    let (saved, live) = (
+        eval(["--scores", &scores]),
+        eval(["--model", &tests_folder("fixtures/formats/bundle-1")]),
+    );
+    assert_eq!(saved["pcl"]["f1"], live["pcl"]["f1"]);
+    assert!(
+        (number(&saved["highlights"]["f1"]) - number(&live["highlights"]["f1"])).abs() < 0.02,
+        "{saved} {live}"
+    );
+}

@@ -1,0 +1,162 @@
+//! A member's scores without its weights or any text: small enough to commit, and all that
+//! ensembles and evaluation need. docs/formats.md describes the folder.
+
+mod tables;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use eyelevel_core::bundle::sha256_hex;
+use eyelevel_core::{Scores, from_versioned_json};
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::Row;
+use crate::files;
+use crate::recipe::Outputs;
+use crate::run::{FinishedRun, Record};
+use crate::train::LOG_FILE;
+
+const FORMAT: u32 = 1;
+const CARD_FILE: &str = "teacher.json";
+
+/// A set of paragraphs.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Train,
+    Validation,
+    Dev,
+    Test,
+    Transfer,
+}
+
+impl Part {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Card {
+    format: u32,
+    run: Record,
+    /// Whether the weights were quantized for scoring.
+    int8: bool,
+    /// Of each part's ids and canonical words, so that scores are never matched to other text.
+    texts_sha256: BTreeMap<Part, String>,
+}
+
+pub struct Teacher {
+    pub folder: PathBuf,
+    card: Card,
+    /// Without word scores where those were not worth keeping.
+    scores: HashMap<(Part, String), Scores>,
+}
+
+/// Rows with a member's scores for them.
+pub struct Scored {
+    pub part: Part,
+    pub rows: Vec<Row>,
+    pub scores: Vec<Scores>,
+}
+
+pub fn write(folder: &Path, run: &FinishedRun, int8: bool, parts: &[Scored]) -> Result<()> {
+    let texts_sha256 =
+        parts.iter().map(|scored| (scored.part, texts_sha256(&scored.rows))).collect();
+    let card = Card { format: FORMAT, run: run.record.clone(), int8, texts_sha256 };
+    files::write_folder(folder, |folder| {
+        tables::write(folder, run.settings().outputs(), parts)?;
+        files::write(&folder.join(LOG_FILE), &files::read(&run.folder.join(LOG_FILE))?)?;
+        files::write_json(&folder.join(CARD_FILE), &card)
+    })
+}
+
+fn texts_sha256(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        let words =
+            row.text.words().iter().map(|word| &row.text.text()[word.canonical_bytes.clone()]);
+        format!("{}\t{}\n", row.id, words.collect::<Vec<_>>().join(" "))
+    };
+    let mut lines: Vec<_> = rows.iter().map(line).collect();
+    lines.sort();
+    sha256_hex(lines.concat().as_bytes())
+}
+
+impl Teacher {
+    /// The member in each folder, or all the members in the folders inside it.
+    pub fn find_all(folders: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut found = Vec::new();
+        for folder in folders {
+            let entries = folder
+                .read_dir()
+                .with_context(|| format!("cannot read the folder {}", folder.display()))?;
+            let inner = entries.filter_map(|entry| Some(entry.ok()?.path()));
+            let mut members: Vec<_> = inner
+                .chain([folder.clone()])
+                .filter(|path| path.join(CARD_FILE).is_file())
+                .collect();
+            ensure!(
+                !members.is_empty(),
+                "{} holds no scores; give a folder written by `eyelevel score`",
+                folder.display()
+            );
+            members.sort();
+            found.extend(members);
+        }
+        found.into_iter().map(Self::open).collect()
+    }
+
+    fn open(folder: PathBuf) -> Result<Self> {
+        let path = folder.join(CARD_FILE);
+        let card: Card =
+            from_versioned_json(&path.display().to_string(), &files::read(&path)?, FORMAT)?;
+        let scores = tables::read(&folder, card.run.identity.settings.outputs())?;
+        Ok(Self { folder, card, scores })
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.card.run
+    }
+
+    pub fn outputs(&self) -> Outputs {
+        self.card.run.identity.settings.outputs()
+    }
+
+    /// The scores of `rows`, which must be the whole of `part` as it was scored.
+    pub fn scores_of(&self, part: Part, rows: &[Row]) -> Result<Vec<&Scores>> {
+        let (folder, name) = (self.folder.display(), part.name());
+        let hash = self.card.texts_sha256.get(&part);
+        let hash = hash.with_context(|| {
+            format!("{folder} has no {name} scores; run `eyelevel score` with that split")
+        })?;
+        ensure!(
+            *hash == texts_sha256(rows),
+            "{folder} has scores for other {name} paragraphs than those in --data"
+        );
+        let of_row = |row: &Row| {
+            let scores = self.scores.get(&(part, row.id.clone()));
+            let scores =
+                scores.filter(|scores| [0, row.text.words().len()].contains(&scores.words.len()));
+            scores.with_context(|| {
+                format!(
+                    "{folder} is damaged: the scores of paragraph {} are missing or cut short",
+                    row.id
+                )
+            })
+        };
+        rows.iter().map(of_row).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! All the runs that make one member: its intermediate tasks, then each trial of its sweep.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::folder::{Folder, LOG_FILE};
+use super::job::{Job, Options, Outcome};
+use crate::corpus::{Corpus, TrainingRows};
+use crate::recipe::{Member, Settings};
+use crate::run::{self, FinishedRun};
+use crate::{augment, encoder, files, terminal};
+
+/// Beside the members' folders. Members with the same tasks share their runs.
+const INTERMEDIATE_FOLDER: &str = ".intermediate";
+
+/// Where a recipe's inputs are.
+pub struct Sources<'a> {
+    pub corpus: &'a Corpus,
+    /// Holds side corpora and backtranslations.
+    pub extra: &'a Path,
+    /// Encoders' folders are relative to this.
+    pub recipe_folder: &'a Path,
+}
+
+impl Sources<'_> {
+    /// Fetches and reads all that the member needs, and writes nothing of its run.
+    pub fn check(&self, member: &Member) -> Result<()> {
+        for trial in &member.trials {
+            for task in &trial.settings.intermediate {
+                task.rows(self.extra)?;
+            }
+            self.job(&member.name, &trial.settings, None)?;
+        }
+        Ok(())
+    }
+
+    /// Starts, resumes or finds finished the member's folder in `out`.
+    pub fn train(&self, member: &Member, out: &Path, options: &Options) -> Result<Outcome> {
+        let folder = Folder::claim(&out.join(&member.name))?;
+        let finished = FinishedRun::open(&folder.path)?;
+        // Before any intermediate task is paid for.
+        if let Some(run) = &finished
+            && member.trials.iter().all(|trial| trial.settings != *run.settings())
+        {
+            run.record.identity.expect_settings(&member.trials[0].settings, &folder.path)?;
+        }
+        if let [only] = &member.trials[..] {
+            return self.run(&member.name, &only.settings, folder, out, options);
+        }
+        ensure!(
+            !folder.checkpoint().exists(),
+            "{} holds a run that is not a sweep; put that back, or choose another --out",
+            folder.path.display()
+        );
+
+        let mut best: Option<(&str, FinishedRun)> = None;
+        for (number, trial) in (1..).zip(&member.trials) {
+            terminal::note(format_args!(
+                "Trial {number} of {} for `{}`: {}",
+                member.trials.len(),
+                member.name,
+                trial.label
+            ));
+            let path = folder.path.join(format!("trial-{number}"));
+            if self.run(&member.name, &trial.settings, Folder::claim(&path)?, out, options)?
+                == Outcome::Interrupted
+            {
+                return Ok(Outcome::Interrupted);
+            }
+            let run = FinishedRun::open(&path)?.context("the trial left no run.json")?;
+            if best.as_ref().is_none_or(|(_, best)| {
+                run.record.best.beats(best.record.best, trial.settings.keep)
+            }) {
+                best = Some((&trial.label, run));
+            }
+        }
+        let (label, best) = best.context("the sweep has no trials")?;
+        match finished {
+            Some(kept) => kept.record.identity.expect_same(&best.record.identity, &folder.path)?,
+            None => promote(&best, &folder.path)?,
+        }
+        terminal::note(format_args!("The best trial for `{}` has {label}", member.name));
+        Ok(Outcome::Finished)
+    }
+
+    fn run(
+        &self,
+        name: &str,
+        settings: &Settings,
+        folder: Folder,
+        out: &Path,
+        options: &Options,
+    ) -> Result<Outcome> {
+        let mut earlier = None;
+        for task in &settings.intermediate {
+            let encoder = encoder::load(&settings.encoder, self.recipe_folder)?;
+            let job = Job::prepare(
+                &task.corpus.to_string(),
+                settings.for_task(task),
+                encoder,
+                earlier.as_ref(),
+                task.rows(self.extra)?,
+            )?;
+            let path = out.join(INTERMEDIATE_FOLDER).join(format!(
+                "{}-{}",
+                task.corpus,
+                &job.identity().sha256()[..12]
+            ));
+            if job.run(Folder::wait_for(&path)?, options)? == Outcome::Interrupted {
+                return Ok(Outcome::Interrupted);
+            }
+            earlier = FinishedRun::open(&path)?;
+        }
+        self.job(name, settings, earlier.as_ref())?.run(folder, options)
+    }
+
+    /// The run on the corpus itself.
+    pub fn job(
+        &self,
+        name: &str,
+        settings: &Settings,
+        earlier: Option<&FinishedRun>,
+    ) -> Result<Job> {
+        let rows = self.rows(settings)?;
+        Job::prepare(
+            name,
+            settings.clone(),
+            encoder::load(&settings.encoder, self.recipe_folder)?,
+            earlier,
+            rows,
+        )
+    }
+
+    fn rows(&self, settings: &Settings) -> Result<TrainingRows> {
+        let mut rows = self.corpus.training(settings.split)?;
+        if let Some(file) = &settings.augmented {
+            let translated = augment::translated_rows(&self.extra.join(file), &rows.train)?;
+            rows.train.extend(translated);
+        }
+        if settings.train_on_dev {
+            rows.train.extend(self.corpus.dev()?);
+        }
+        Ok(rows)
+    }
+}
+
+/// Makes a sweep's best trial the member's own run. The record goes last, as in any run.
+fn promote(trial: &FinishedRun, member: &Path) -> Result<()> {
+    for file in [&trial.record.best.weights_file(), run::TOKENIZER_FILE, LOG_FILE, run::RECORD_FILE]
+    {
+        files::write(&member.join(file), &files::read(&trial.folder.join(file))?)?;
+    }
+    Ok(())
+}
