@@ -77,7 +77,8 @@ impl Task {
         );
         let row = |(text, positive): (String, bool)| {
             let labels = Labels { grade: if positive { 4 } else { 0 }, ..Labels::default() };
-            Row::new(sha256_hex(text.as_bytes()), &text, labels)
+            let row = Row::new(String::new(), &text, labels);
+            Row { id: sha256_hex(row.text.text().as_bytes()), ..row }
         };
         let mut rows: Vec<_> = readers::read(self, &path)?.into_iter().map(row).collect();
         // The ids are hashes, so the first ones are a fair sample.
