@@ -12,7 +12,6 @@ use eyelevel_core::{Architecture, Capsules, HeadConfig, Pooling, Tokenizer};
 
 use crate::device::Backend;
 use crate::engine::Pass;
-use crate::recipe::Precision;
 use crate::reference::{folder, largest_difference, read_reference};
 
 fn assert_matches_transformers(reference: &str, source: &str) {
@@ -36,7 +35,7 @@ fn assert_matches_transformers(reference: &str, source: &str) {
         ("padded", vec![Batch::padded(sequences(), 64)]),
     ];
     for backend in Backend::all() {
-        let engine = backend.engine(Precision::F32);
+        let engine = backend.engine();
         let encoder =
             Encoder::load(&config, &mut files.pretrained.weights.on(&engine.device())).unwrap();
         let real_rows = |batch: &Batch| {
@@ -94,7 +93,7 @@ fn a_head_with_capsules_and_features_matches_the_reference_and_is_blind_to_paddi
 
     for (backend, length) in Backend::all().iter().flat_map(|backend| [(backend, 0), (backend, 64)])
     {
-        let engine = backend.engine(Precision::F32);
+        let engine = backend.engine();
         let network =
             Network::load(&architecture, &mut pretrained.weights.on(&engine.device().autodiff()))
                 .unwrap();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bf16::{self, has_pair_dot};
 use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
 
 /// A matrix, or a block or transpose of one, inside a slice.
@@ -50,6 +51,10 @@ pub struct Panels {
     lines: Vec<Line>,
     depth: usize,
     breadth: usize,
+    /// Each entry holds two steps of the depth, in bfloat16.
+    paired: bool,
+    /// The factor between rounding and packing.
+    rounded: Vec<f32>,
 }
 
 impl Panels {
@@ -65,17 +70,86 @@ impl Panels {
         self
     }
 
+    /// [`Self::pack_left`], rounded to bfloat16. The right factor must be rounded too.
+    pub fn pack_left_bf16(&mut self, factor: View) {
+        with_simd!(pack_left_bf16(self, factor, has_pair_dot()));
+    }
+
+    /// [`Self::pack_right`], rounded to bfloat16.
+    pub fn pack_right_bf16(&mut self, factor: View) {
+        with_simd!(pack_right_bf16(self, factor, has_pair_dot()));
+    }
+
     /// Writes `self` times `right` to the rows of `out`, or adds it to them.
     pub fn multiply<'a>(&self, right: &Self, out: impl Iterator<Item = &'a mut [f32]>, add: bool) {
-        assert_eq!(self.depth, right.depth);
+        assert_eq!((self.depth, self.paired), (right.depth, right.paired));
+        #[cfg(target_arch = "x86_64")]
+        if self.paired
+            && let Some(dot) = bf16::PairDot::detect()
+        {
+            return dot.run(
+                #[inline(always)]
+                |simd| {
+                    multiply_with(
+                        simd,
+                        self,
+                        right,
+                        out,
+                        add,
+                        #[inline(always)]
+                        |a, b, sum| dot.add(a, b, sum),
+                    )
+                },
+            );
+        }
         with_simd!(multiply(self, right, out, add));
+    }
+
+    /// Packs `[depth, breadth]` after rounding it, in the order in which it lies in memory.
+    #[inline(always)]
+    fn pack_bf16(&mut self, factor: View, width: usize, paired: bool) {
+        let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
+        let steps = if paired { depth.div_ceil(2) } else { depth };
+        let mut rounded = std::mem::take(&mut self.rounded);
+        rounded.resize(rounded.len().max(steps * breadth), 0.0);
+        let values = &mut rounded[..steps * breadth];
+        let view = if across == 1 {
+            let row = |step: usize| &factor.values[step * down..][..breadth];
+            for (step, to) in values.chunks_exact_mut(breadth).enumerate() {
+                if !paired {
+                    to.iter_mut().zip(row(step)).for_each(|(to, &one)| *to = bf16::round(one));
+                } else if 2 * step + 1 < depth {
+                    let pairs = row(2 * step).iter().zip(row(2 * step + 1));
+                    to.iter_mut().zip(pairs).for_each(|(to, (&a, &b))| *to = bf16::pair(a, b));
+                } else {
+                    to.iter_mut().zip(row(2 * step)).for_each(|(to, &a)| *to = bf16::pair(a, 0.0));
+                }
+            }
+            View::new(values, breadth)
+        } else {
+            for (column, to) in values.chunks_exact_mut(steps).enumerate() {
+                let from = &factor.values[column * across..][..depth];
+                if paired {
+                    let (pairs, odd) = from.as_chunks();
+                    to.iter_mut().zip(pairs).for_each(|(to, &[a, b])| *to = bf16::pair(a, b));
+                    if let [last] = odd {
+                        to[steps - 1] = bf16::pair(*last, 0.0);
+                    }
+                } else {
+                    to.iter_mut().zip(from).for_each(|(to, &one)| *to = bf16::round(one));
+                }
+            }
+            View::new(values, steps).transposed()
+        };
+        self.pack(view, width);
+        (self.rounded, self.paired) = (rounded, paired);
     }
 
     /// Cuts `[depth, breadth]` into panels of `[depth, width]`. What pads the last is never stored.
     #[inline(always)]
     fn pack(&mut self, factor: View, width: usize) {
         let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
-        (self.depth, self.breadth) = (depth, breadth);
+        (self.depth, self.breadth, self.paired) = (depth, breadth, false);
         let length = depth * breadth.next_multiple_of(width);
         if self.lines.len() * 16 < length {
             self.lines.resize(length.div_ceil(16), Line::default());
@@ -147,12 +221,42 @@ fn pack_right<S: Simd>(_: S, panels: &mut Panels, factor: View) {
 }
 
 #[inline(always)]
-fn multiply<'a, S: Simd>(
+fn pack_left_bf16<S: Simd>(_: S, panels: &mut Panels, factor: View, paired: bool) {
+    panels.pack_bf16(factor.transposed(), S::ROWS, paired);
+}
+
+#[inline(always)]
+fn pack_right_bf16<S: Simd>(_: S, panels: &mut Panels, factor: View, paired: bool) {
+    panels.pack_bf16(factor, S::COLUMNS, paired);
+}
+
+#[inline(always)]
+fn multiply<'a>(
+    simd: impl Simd,
+    left: &Panels,
+    right: &Panels,
+    out: impl Iterator<Item = &'a mut [f32]>,
+    add: bool,
+) {
+    multiply_with(
+        simd,
+        left,
+        right,
+        out,
+        add,
+        #[inline(always)]
+        |a, b, sum| simd.multiply_add(a, b, sum),
+    );
+}
+
+#[inline(always)]
+fn multiply_with<'a, S: Simd>(
     simd: S,
     left: &Panels,
     right: &Panels,
     mut out: impl Iterator<Item = &'a mut [f32]>,
     add: bool,
+    step: impl Fn(S::Floats, S::Floats, S::Floats) -> S::Floats + Copy,
 ) {
     for left_panel in left.panels(S::ROWS) {
         let mut rows: [Option<&mut [f32]>; MOST_ROWS] = Default::default();
@@ -160,7 +264,7 @@ fn multiply<'a, S: Simd>(
             *row = out.next();
         }
         for (index, right_panel) in right.panels(S::COLUMNS).enumerate() {
-            let tile = tile(simd, left_panel, right_panel);
+            let tile = tile(simd, left_panel, right_panel, step);
             for (row, &(mut sums)) in rows.iter_mut().zip(&tile).take(S::ROWS) {
                 let Some(row) = row else { break };
                 let to = &mut row[index * S::COLUMNS..right.breadth];
@@ -176,16 +280,19 @@ fn multiply<'a, S: Simd>(
 }
 
 #[inline(always)]
-fn tile<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> Tile<S> {
+fn tile<S: Simd>(
+    simd: S,
+    left: &[f32],
+    right: &[f32],
+    step: impl Fn(S::Floats, S::Floats, S::Floats) -> S::Floats,
+) -> Tile<S> {
     let mut sums = [[simd.splat(0.0); 2]; MOST_ROWS];
     for (left, right) in left.chunks_exact(S::ROWS).zip(right.chunks_exact(S::COLUMNS)) {
         let halves = [simd.load(right), simd.load(&right[S::LANES..])];
         for row in 0..S::ROWS {
             let factor = simd.splat(left[row]);
-            sums[row] = [
-                simd.multiply_add(factor, halves[0], sums[row][0]),
-                simd.multiply_add(factor, halves[1], sums[row][1]),
-            ];
+            sums[row] =
+                [step(factor, halves[0], sums[row][0]), step(factor, halves[1], sums[row][1])];
         }
     }
     sums
@@ -229,6 +336,37 @@ mod tests {
                 };
                 let expected: Vec<_> = (0..rows * columns).map(entry).collect();
                 for found in with_every_simd!(doubled(left, right)) {
+                    assert_eq!(found, expected);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn bf16_gives_the_product_of_the_rounded_factors_with_and_without_pairs() {
+        // Past 256 a whole number loses its last bit, and the sums stay exact.
+        let numbers: Vec<f32> = (0..1600).map(|n| (n * 37 % 601) as f32 - 300.0).collect();
+        let rounded: Vec<f32> = numbers.iter().copied().map(bf16::round).collect();
+        assert_ne!(numbers, rounded);
+        for [rows, depth, columns] in [[1, 1, 1], [12, 16, 32], [13, 35, 33], [38, 2, 8]] {
+            for flipped in [false, true] {
+                let factors = |values| {
+                    let square = View::new(values, 40);
+                    let square = if flipped { square.transposed() } else { square };
+                    let right = square.transposed().rows(0..depth).columns(3..3 + columns);
+                    (square.rows(1..1 + rows).columns(2..2 + depth), right)
+                };
+                let (left, right) = factors(&rounded);
+                let expected = with_simd!(doubled(left, right));
+                for paired in [false, has_pair_dot()] {
+                    let (left, right) = factors(&numbers);
+                    let (mut lefts, mut rights) = (Panels::default(), Panels::default());
+                    with_simd!(pack_left_bf16(&mut lefts, left, paired));
+                    with_simd!(pack_right_bf16(&mut rights, right, paired));
+                    let mut found = vec![f32::NAN; rows * columns];
+                    for add in [false, true] {
+                        lefts.multiply(&rights, found.chunks_mut(columns), add);
+                    }
                     assert_eq!(found, expected);
                 }
             }

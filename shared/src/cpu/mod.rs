@@ -3,6 +3,7 @@
 //! This module serves the workspace, and is not part of the crate's stable interface.
 
 mod attention;
+mod bf16;
 mod elementwise;
 mod float_product;
 mod int8_product;

@@ -12,7 +12,7 @@ use crate::corpus::{Corpus, Row};
 use crate::device::Backend;
 use crate::evaluation::{average_precision, fit_calibration, fit_thresholds, pcl_points};
 use crate::model::{self, block_on};
-use crate::recipe::{Outputs, Precision};
+use crate::recipe::Outputs;
 use crate::run::{FinishedRun, common_split};
 use crate::{files, terminal};
 
@@ -141,7 +141,7 @@ fn expect_exportable(run: &FinishedRun) -> Result<()> {
 fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
     let (backend, mut by_member) = (Backend::flex(), Vec::new());
     for run in runs {
-        let scorer = run.scorer(backend.engine(Precision::F32))?;
+        let scorer = run.scorer(backend.engine())?;
         by_member.push(model::score_in_turn(&scorer, &run.record.identity.architecture, rows)?);
     }
     Ok(Scores::mean_by_paragraph(&by_member))

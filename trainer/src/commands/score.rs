@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::corpus::{Corpus, Labels, Row};
 use crate::device::{Backend, DeviceChoice};
-use crate::recipe::{Precision, Settings, is_plain_name};
+use crate::recipe::{Settings, is_plain_name};
 use crate::run::FinishedRun;
 use crate::teacher::{self, Part, Scored, Teacher};
 use crate::{files, model, terminal};
@@ -118,7 +118,7 @@ fn score(
         let weights = quantize(&run.weights()?)?;
         Scorer::on_cpu(tokenizer, architecture, "the weights", &weights, &Device::flex())?
     } else {
-        run.scorer(backend.engine(Precision::F32))?
+        run.scorer(backend.engine())?
     };
     let score = if backend.is_cpu() { model::score_in_shares } else { model::score_in_turn };
     let scored = |(part, rows): (Part, Vec<Row>)| {

@@ -10,7 +10,6 @@ use anyhow::Result;
 use burn::backend::Flex;
 
 use crate::engine::{Composed, Engine, Fused};
-use crate::recipe::Precision;
 
 /// The value of `--device`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +41,8 @@ impl FromStr for DeviceChoice {
 /// A device that is known to be there.
 pub struct Backend {
     description: String,
-    /// The engine for any precision.
     composed: Composed,
-    /// A faster one for f32, which CPUs have.
+    /// The faster engine that CPUs have.
     fused: Option<Box<dyn Engine>>,
 }
 
@@ -65,8 +63,8 @@ impl Backend {
         self.fused.is_some()
     }
 
-    pub fn engine(&self, precision: Precision) -> &dyn Engine {
-        self.fused.as_deref().filter(|_| precision == Precision::F32).unwrap_or(&self.composed)
+    pub fn engine(&self) -> &dyn Engine {
+        self.fused.as_deref().unwrap_or(&self.composed)
     }
 
     /// Each device of this build with each of its engines, so that a CPU also tests the GPU's code.

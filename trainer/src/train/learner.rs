@@ -36,7 +36,7 @@ impl<'a> Learner<'a> {
         architecture: &'a Architecture,
         backend: &'a Backend,
     ) -> Self {
-        let engine = backend.engine(settings.precision);
+        let engine = backend.engine();
         let parameters =
             Parameters::new(weights, settings, architecture.encoder.layers, &engine.device());
         Self { settings, architecture, engine, parameters, moments: Moments::new() }

@@ -14,16 +14,27 @@ use super::dropout::Mask;
 use super::graph::{Input, record};
 use super::linear::{gelu, linear};
 use super::norm::add_norm;
+use crate::recipe::Precision;
 
 pub struct FusedKernels<B> {
     seed: u64,
+    precision: Precision,
     masks_made: AtomicUsize,
     backend: PhantomData<fn() -> B>,
 }
 
 impl<B> FusedKernels<B> {
     pub fn new(seed: u64) -> Self {
-        Self { seed, masks_made: AtomicUsize::new(0), backend: PhantomData }
+        Self {
+            seed,
+            precision: Precision::F32,
+            masks_made: AtomicUsize::new(0),
+            backend: PhantomData,
+        }
+    }
+
+    pub fn with_precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
     }
 
     fn next_mask(&self, rate: f64) -> Mask {
@@ -40,7 +51,7 @@ impl<B: Host> Kernels for FusedKernels<B> {
     }
 
     fn linear(&self, input: Tensor<2>, layer: &Linear<Tensor<2>>) -> Tensor<2> {
-        linear::<B>(input, layer)
+        linear::<B>(input, layer, self.precision)
     }
 
     fn feed_forward(
@@ -49,7 +60,7 @@ impl<B: Host> Kernels for FusedKernels<B> {
         expand: &Linear<Tensor<2>>,
         contract: &Linear<Tensor<2>>,
     ) -> Tensor<2> {
-        linear::<B>(gelu::<B>(linear::<B>(input, expand)), contract)
+        self.linear(gelu::<B>(self.linear(input, expand)), contract)
     }
 
     fn add_norm(

@@ -8,18 +8,24 @@ use rayon::prelude::*;
 use super::buffer::{Buffer, Host};
 use super::graph::{Input, record};
 use super::product::{product, total};
+use crate::recipe::Precision;
 
 /// Numbers in one thread's piece of an elementwise pass.
 pub const PIECE: usize = 1 << 14;
 
-pub fn linear<B: Host>(input: Tensor<2>, layer: &Linear<Tensor<2>>) -> Tensor<2> {
+pub fn linear<B: Host>(
+    input: Tensor<2>,
+    layer: &Linear<Tensor<2>>,
+    precision: Precision,
+) -> Tensor<2> {
     let inputs = [Input::<B>::new(&input), Input::new(&layer.weight), Input::new(&layer.bias)];
     record(inputs, |[input, weight, bias]| {
-        let output = product(input.view(), weight.view().transposed(), Some(&bias));
+        let output = product(input.view(), weight.view().transposed(), Some(&bias), precision);
         (output, move |gradient: Buffer<B>, needed: [bool; 3]| {
             [
-                needed[0].then(|| product(gradient.view(), weight.view(), None)),
-                needed[1].then(|| product(gradient.view().transposed(), input.view(), None)),
+                needed[0].then(|| product(gradient.view(), weight.view(), None, precision)),
+                needed[1]
+                    .then(|| product(gradient.view().transposed(), input.view(), None, precision)),
                 needed[2].then(|| column_sums(&gradient)),
             ]
         })

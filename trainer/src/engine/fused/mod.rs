@@ -37,7 +37,8 @@ impl<B: Host> Engine for Fused<B> {
     }
 
     fn forward(&self, network: &Network<Tensor<2>>, batch: &Batch, pass: Pass) -> Logits {
-        network.forward(batch, &FusedKernels::<B>::new(pass.seed), pass.dropout)
+        let kernels = FusedKernels::<B>::new(pass.seed).with_precision(pass.precision);
+        network.forward(batch, &kernels, pass.dropout)
     }
 
     #[cfg(test)]

@@ -6,6 +6,7 @@ use eyelevel_core::cpu::{Panels, View};
 use rayon::prelude::*;
 
 use super::buffer::{Buffer, Host};
+use crate::recipe::Precision;
 
 /// A block of the right factor this deep and wide stays in a core's L2 cache.
 const DEPTH: usize = 1024;
@@ -19,7 +20,12 @@ thread_local! {
 }
 
 /// `left` times `right`, with `bias` added to each row. No sum's order depends on the thread count.
-pub fn product<B: Host>(left: View, right: View, bias: Option<&[f32]>) -> Buffer<B> {
+pub fn product<B: Host>(
+    left: View,
+    right: View,
+    bias: Option<&[f32]>,
+    precision: Precision,
+) -> Buffer<B> {
     let ([rows, depth], [_, columns]) = (left.shape(), right.shape());
     let mut output = Buffer::allocate([rows, columns]);
     let mut blocks: Vec<Vec<&mut [f32]>> =
@@ -35,14 +41,21 @@ pub fn product<B: Host>(left: View, right: View, bias: Option<&[f32]>) -> Buffer
     for start in (0..depth).step_by(even_depth) {
         let steps = start..depth.min(start + even_depth);
         strips.par_iter_mut().enumerate().for_each(|(index, strip)| {
-            strip.pack_left(
-                left.rows(index * ROWS..rows.min((index + 1) * ROWS)).columns(steps.clone()),
-            );
+            let factor =
+                left.rows(index * ROWS..rows.min((index + 1) * ROWS)).columns(steps.clone());
+            match precision {
+                Precision::F32 => _ = strip.pack_left(factor),
+                Precision::Bf16 => strip.pack_left_bf16(factor),
+            }
         });
         blocks.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, block)| {
             let own = index * COLUMNS..columns.min((index + 1) * COLUMNS);
             RIGHT.with_borrow_mut(|packed| {
-                packed.pack_right(right.rows(steps.clone()).columns(own.clone()));
+                let factor = right.rows(steps.clone()).columns(own.clone());
+                match precision {
+                    Precision::F32 => _ = packed.pack_right(factor),
+                    Precision::Bf16 => packed.pack_right_bf16(factor),
+                }
                 for (strip, out) in strips.iter().zip(block.chunks_mut(ROWS)) {
                     strip.multiply(packed, out.iter_mut().map(|row| &mut **row), start > 0);
                     if let (0, Some(bias)) = (start, bias) {

@@ -18,7 +18,12 @@ fn a_product_of_many_blocks_matches_burns() {
     let [rows, depth, columns] = [205, 1100, 139];
     let (left, right, bias) =
         (wave(rows * depth, 0.37), wave(depth * columns, 0.91), wave(columns, 1.7));
-    let found = product::<Flex>(View::new(&left, depth), View::new(&right, columns), Some(&bias));
+    let found = product::<Flex>(
+        View::new(&left, depth),
+        View::new(&right, columns),
+        Some(&bias),
+        crate::recipe::Precision::F32,
+    );
     let tensor = |values, shape: [usize; 2]| {
         Tensor::<2>::from_data(TensorData::new(values, shape), &Device::flex())
     };
