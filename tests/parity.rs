@@ -12,6 +12,7 @@ use eyelevel_core::{Architecture, Capsules, HeadConfig, Pooling, Tokenizer};
 
 use crate::device::Backend;
 use crate::engine::Pass;
+use crate::recipe::Precision;
 use crate::reference::{folder, largest_difference, read_reference};
 
 fn assert_matches_transformers(reference: &str, source: &str) {

@@ -21,10 +21,10 @@ struct Inputs {
 struct Sequence(Vec<u32>, [f32; 8], Vec<[bool; 7]>);
 
 fn example(Sequence(ids, targets, marks): Sequence) -> Example {
-    let inner = marks.into_iter().map(|marks| Some(PerCategory(marks)));
+    let inner = marks.into_iter().map(|marks| Some(PerCategory(marks.map(f32::from))));
     Example {
         ids,
-        is_pcl: true,
+        in_every_epoch: true,
         features: Vec::new(),
         targets,
         token_targets: [None].into_iter().chain(inner).chain([None]).collect(),

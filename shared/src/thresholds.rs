@@ -20,6 +20,11 @@ pub enum Sensitivity {
     High,
 }
 
+impl Sensitivity {
+    /// From low to high.
+    pub const ALL: [Self; 3] = [Self::Low, Self::Normal, Self::High];
+}
+
 impl FromStr for Sensitivity {
     type Err = &'static str;
 

@@ -1,8 +1,10 @@
 //! The command line, run as a user runs it.
 
 mod augment;
+mod behaviour;
 mod bundles;
 mod check;
+mod distill;
 mod formats;
 mod hub;
 mod methods;

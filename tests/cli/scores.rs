@@ -42,7 +42,8 @@ fn scores_outlive_their_run_and_a_model_for_each_category_counts_as_one() {
             "prose.jsonl",
         ])
     };
-    score().exits(0);
+    scratch.run(&["score", "run", "--data", &data, "--out", "scores", "--splits", "dev"]).exits(0);
+    assert!(!score().exits(0).says("train paragraphs").stderr.contains("dev paragraphs"));
     score().exits(0).says("`a` has already been scored");
     fs::remove_dir_all(scratch.path("run")).unwrap();
 

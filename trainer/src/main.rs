@@ -7,6 +7,7 @@ mod device;
 mod encoder;
 mod engine;
 mod evaluation;
+mod export;
 mod features;
 mod files;
 mod hub;

@@ -1,5 +1,6 @@
 //! The folder of a finished member: `run.json`, the weights and the tokenizer.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -7,7 +8,7 @@ use eyelevel_core::bundle::sha256_hex;
 use eyelevel_core::network::{Arrays, Network};
 use eyelevel_core::{Architecture, Scorer, Tokenizer, from_versioned_json};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::corpus::Split;
 use crate::engine::Engine;
@@ -46,9 +47,13 @@ impl Identity {
 
     pub fn expect_settings(&self, wanted: &Settings, folder: &Path) -> Result<()> {
         let (then, now) = (json!(self.settings), json!(wanted));
-        let changed =
-            then.as_object().into_iter().flatten().filter(|(key, value)| now[key] != **value);
-        let changes: Vec<_> = changed.map(|(key, value)| format!("{key} was {value}")).collect();
+        let keys: BTreeSet<_> = [&then, &now]
+            .into_iter()
+            .flat_map(Value::as_object)
+            .flat_map(|keys| keys.keys())
+            .collect();
+        let changed = keys.into_iter().filter(|key| then[key] != now[key]);
+        let changes: Vec<_> = changed.map(|key| format!("{key} was {}", then[key])).collect();
         ensure!(
             changes.is_empty(),
             "{} holds a run with other settings ({}); put that back, or choose another --out",

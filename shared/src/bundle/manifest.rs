@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Architecture, Calibration, Error, Result, Thresholds, from_versioned_json};
+use crate::{
+    Architecture, Calibration, Error, Result, Sensitivity, Thresholds, from_versioned_json,
+};
 
 /// Everything about a bundle but its weights and vocabularies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +33,20 @@ pub struct Manifest {
     /// The recipe's name for the validation paragraphs that no member has learned from.
     #[serde(default)]
     pub split: Option<String>,
+    /// How each sensitivity did on those paragraphs. Older bundles do not say.
+    #[serde(default)]
+    pub measured: Vec<Measured>,
+}
+
+/// A sensitivity's point on the validation curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measured {
+    /// Which one.
+    pub sensitivity: Sensitivity,
+    /// The share of flagged paragraphs that patronize.
+    pub precision: f32,
+    /// The share of patronizing paragraphs that are flagged.
+    pub recall: f32,
 }
 
 /// One network of a bundle.
@@ -137,6 +153,7 @@ impl Manifest {
             probes: Vec::new(),
             trained_on_dev: false,
             split: None,
+            measured: Vec::new(),
         }
     }
 

@@ -10,6 +10,6 @@ mod reader;
 pub(crate) use int8::Int8Matrix;
 #[cfg(feature = "model")]
 pub use int8::quantize;
-pub use manifest::{FileEntry, Manifest, Member, Probe, sha256_hex};
+pub use manifest::{FileEntry, Manifest, Measured, Member, Probe, sha256_hex};
 #[cfg(feature = "model")]
 pub(crate) use reader::Int8Weights;

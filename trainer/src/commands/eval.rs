@@ -1,25 +1,30 @@
 //! `eyelevel eval`.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use eyelevel_core::Sensitivity;
 use serde::Serialize;
 
 use super::{Format, SavedScores, SensitivityArgs};
-use crate::corpus::Corpus;
-use crate::evaluation::{Comparison, Ensemble, Summary, html_report};
+use crate::corpus::{self, Corpus};
+use crate::evaluation::{Behaviour, Comparison, Summary, html_report};
 use crate::model::{self, ModelArgs};
-use crate::teacher::{Part, Teacher};
+use crate::teacher::{Part, unlabelled_rows};
 use crate::{files, terminal};
 
-/// Measure a bundle on the corpus, or the mean of some members' saved scores
+/// Measure a bundle on the corpus and the behaviour suite, or the mean of some members' saved scores
 #[derive(clap::Args)]
 pub struct Eval {
-    #[command(flatten)]
-    corpus: Corpus,
+    /// The folder with the Don't Patronize Me! files. Without it, only the behaviour suite is run
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Also count how much ordinary reporting is flagged: JSON Lines with an `id` and a `text`
+    #[arg(long, value_name = "FILE", conflicts_with = "scores")]
+    news: Option<PathBuf>,
     /// The paragraphs to measure on
-    #[arg(long, value_enum, default_value = "dev")]
+    #[arg(long, value_enum, default_value = "dev", requires = "data")]
     split: Split,
     /// How to print the figures
     #[arg(long, value_enum, default_value = "text")]
@@ -46,6 +51,24 @@ enum Split {
     Dev,
 }
 
+#[derive(Serialize)]
+struct OfBundle {
+    schema: u32,
+    model: String,
+    sensitivity: Sensitivity,
+    #[serde(flatten)]
+    corpus: Option<Summary>,
+    behaviour: Behaviour,
+}
+
+impl Display for OfBundle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}\n", self.model)?;
+        self.corpus.iter().try_for_each(|summary| writeln!(out, "{summary}"))?;
+        self.behaviour.fmt(out)
+    }
+}
+
 impl Eval {
     pub fn run(self) -> Result<()> {
         let part = match self.split {
@@ -57,27 +80,36 @@ impl Eval {
 
     fn of_bundle(&self, part: Part) -> Result<()> {
         let checker = self.model.open()?;
-        let manifest = checker.manifest();
-        let rows = if part == Part::Dev {
+        let (manifest, sensitivity) = (checker.manifest(), self.options.sensitivity);
+        let news = self.news.as_deref().map(unlabelled_rows).transpose()?;
+        let on_corpus = |corpus: Corpus| {
             ensure!(
-                !manifest.trained_on_dev,
+                part != Part::Dev || !manifest.trained_on_dev,
                 "{} was trained on the dev split, so dev scores would mean nothing; use --split validation",
                 manifest.title()
             );
-            self.corpus.dev()?
-        } else {
-            let split: Option<_> = serde_json::from_value(manifest.split.clone().into())
-                .context("the bundle's split is unknown; update Eyelevel")?;
-            self.corpus.training(split.unwrap_or_default())?.validation
+            let rows = part.rows(&corpus, corpus::Split::of_bundle(manifest)?, None)?;
+            Ok(Summary::new(
+                manifest,
+                &part.name(),
+                &rows,
+                &model::score(&checker, &rows)?,
+                sensitivity,
+            ))
         };
-        let scores = model::score(&checker, &rows)?;
-        self.print(&Summary::new(manifest, &part.name(), &rows, &scores, self.options.sensitivity))
+        self.print(&OfBundle {
+            schema: 1,
+            model: manifest.title(),
+            sensitivity,
+            corpus: self.data.clone().map(Corpus::new).map(on_corpus).transpose()?,
+            behaviour: Behaviour::measure(&checker, sensitivity, news.as_deref())?,
+        })
     }
 
     fn of_scores(&self, part: Part) -> Result<()> {
-        let open = |folders| {
-            Ensemble::new(Teacher::find_all(folders)?, &self.corpus, part, self.saved.threshold)
-        };
+        let corpus =
+            Corpus::new(self.data.clone().context("--scores needs the labels in --data DIR")?);
+        let open = |folders| self.saved.ensemble(folders, &corpus, part);
         let ensemble = open(&self.saved.scores)?;
         let baseline = (!self.baseline.is_empty()).then(|| open(&self.baseline)).transpose()?;
         let figures = Comparison::new(&ensemble, baseline.as_ref())?;

@@ -1,30 +1,13 @@
 //! `eyelevel export`.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use eyelevel_core::bundle::{Manifest, Member, Probe, quantize};
-use eyelevel_core::text::Canonical;
-use eyelevel_core::{Calibration, Checker, PclThresholds, PerCategory, Platt, Scores, Thresholds};
+use anyhow::Result;
 
-use crate::corpus::{Corpus, Row};
-use crate::device::Backend;
-use crate::evaluation::{average_precision, fit_calibration, fit_thresholds, pcl_points};
-use crate::model::{self, block_on};
-use crate::recipe::Outputs;
-use crate::run::{FinishedRun, common_split};
-use crate::{files, terminal};
-
-/// More validation average precision than this lost to int8 is worth a warning.
-const ACCEPTED_LOSS: f64 = 0.005;
-
-/// Short, so that a slow GPU is soon done, and mostly far from 0, where errors would not show.
-const PROBES: [&str; 3] = [
-    "We must give these poor souls a voice, and bring hope to their broken lives.",
-    "The donation will put a smile on the faces of families in need.",
-    "The council's housing committee meets on Tuesday.",
-];
+use crate::corpus::Corpus;
+use crate::recipe::Title;
+use crate::run::FinishedRun;
+use crate::{export, files};
 
 /// Quantize finished runs to int8, and calibrate them as one bundle
 #[derive(clap::Args)]
@@ -45,128 +28,10 @@ pub struct Export {
     model_version: String,
 }
 
-/// A bundle's files by path.
-type Contents = BTreeMap<String, Vec<u8>>;
-
 impl Export {
     pub fn run(self) -> Result<()> {
         files::expect_free(&self.out)?;
-        let runs = FinishedRun::find_all(&self.runs)?;
-        runs.iter().try_for_each(expect_exportable)?;
-        let split = common_split(runs.iter().map(|run| &run.record))?;
-        let validation = self.corpus.training(split)?.validation;
-
-        terminal::note(format_args!(
-            "Scoring {} validation paragraphs before and after quantizing",
-            validation.len()
-        ));
-        let (mut manifest, contents) = self.uncalibrated_bundle(&runs)?;
-        let checker = model::load(manifest.clone(), |file| Ok(&contents[&file.path]))?;
-        let raw = model::score(&checker, &validation)?;
-        report_quantization_cost(&validation, &full_precision_scores(&runs, &validation)?, &raw);
-
-        manifest.calibration = fit_calibration(&validation, &raw);
-        let calibrated: Vec<_> =
-            raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
-        manifest.thresholds = fit_thresholds(&validation, &calibrated);
-        manifest.probes = probes(&checker, &manifest.calibration)?;
-        manifest.split = serde_json::to_value(split)?.as_str().map(Into::into);
-        manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev);
-
-        files::write_folder(&self.out, |folder| {
-            contents
-                .iter()
-                .try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
-            files::write_json(&folder.join(Manifest::FILE), &manifest)
-        })?;
-        let megabytes = contents.values().map(Vec::len).sum::<usize>() as f64 / 1e6;
-        terminal::note(format_args!(
-            "Wrote {} to {} ({megabytes:.1} MB)",
-            manifest.title(),
-            self.out.display()
-        ));
-        Ok(())
+        let title = Title { name: self.name, version: self.model_version };
+        export::write_bundle(&FinishedRun::find_all(&self.runs)?, &self.corpus, title, &self.out)
     }
-
-    fn uncalibrated_bundle(&self, runs: &[FinishedRun]) -> Result<(Manifest, Contents)> {
-        let (mut members, mut contents) = (Vec::<Member>::new(), Contents::new());
-        for run in runs {
-            let mut name = run.record.member.clone();
-            // Runs of one recipe with different seeds share a member's name.
-            while members.iter().any(|member| member.name == name) {
-                name = format!("{name}-{}", members.len() + 1);
-            }
-            let (weights, tokenizer) = (quantize(&run.weights()?)?, run.tokenizer_json()?);
-            let member =
-                Member::new(&name, run.record.identity.architecture.clone(), &weights, &tokenizer);
-            contents.extend([
-                (member.weights.path.clone(), weights),
-                (member.tokenizer.path.clone(), tokenizer),
-            ]);
-            members.push(member);
-        }
-        let name = self.name.clone().unwrap_or_else(|| {
-            members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join("+")
-        });
-        let terms: BTreeSet<_> = runs.iter().map(|run| run.record.terms.as_str()).collect();
-        let manifest = Manifest::new(
-            name,
-            self.model_version.clone(),
-            Vec::from_iter(terms).join(" "),
-            members,
-            Calibration::new(Platt::IDENTITY, PerCategory::from_fn(|_| Platt::IDENTITY)),
-            Thresholds::new(
-                PclThresholds { low: 0.5, normal: 0.5, high: 0.5 },
-                PerCategory::from_fn(|_| 0.5),
-                0.5,
-            ),
-        );
-        Ok((manifest, contents))
-    }
-}
-
-fn expect_exportable(run: &FinishedRun) -> Result<()> {
-    let name = &run.record.member;
-    ensure!(
-        !run.settings().features,
-        "`{name}` needs sentence features, which the page cannot compute. Such a member reaches the browser by distillation: `eyelevel score` saves its scores for a student to learn from"
-    );
-    ensure!(
-        run.settings().outputs() == Outputs::ALL,
-        "`{name}` has not learned all three outputs, which a bundle needs for its findings. Train it with `pcl_weight`, `category_weight` and `span_weight` above 0, or measure it with `eyelevel score` and `eyelevel eval --scores`"
-    );
-    Ok(())
-}
-
-fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
-    let (backend, mut by_member) = (Backend::flex(), Vec::new());
-    for run in runs {
-        let scorer = run.scorer(backend.engine())?;
-        by_member.push(model::score_in_turn(&scorer, &run.record.identity.architecture, rows)?);
-    }
-    Ok(Scores::mean_by_paragraph(&by_member))
-}
-
-fn report_quantization_cost(rows: &[Row], full: &[Scores], int8: &[Scores]) {
-    let [full, int8] = [full, int8].map(|scores| average_precision(&pcl_points(rows, scores)));
-    terminal::note(format_args!(
-        "Validation average precision: {full:.4} in f32, {int8:.4} in int8"
-    ));
-    if full - int8 > ACCEPTED_LOSS {
-        terminal::warning(format_args!(
-            "int8 costs this model more than {ACCEPTED_LOSS} of average precision"
-        ));
-    }
-}
-
-fn probes(uncalibrated: &Checker, calibration: &Calibration) -> Result<Vec<Probe>> {
-    let scores = block_on(uncalibrated.score(&PROBES.map(Canonical::new)))?;
-    Ok(PROBES
-        .iter()
-        .zip(scores)
-        .map(|(&text, scores)| Probe {
-            text: text.into(),
-            score: calibration.pcl.apply(scores.pcl),
-        })
-        .collect())
 }

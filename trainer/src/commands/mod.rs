@@ -4,6 +4,7 @@ mod augment;
 mod bench;
 mod check;
 mod check_text;
+mod distill;
 mod eval;
 mod export;
 mod predict;
@@ -16,7 +17,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use eyelevel_core::Sensitivity;
 
-use crate::evaluation::Choice;
+use crate::corpus::Corpus;
+use crate::evaluation::{Choice, Ensemble};
+use crate::teacher::{Part, Teacher, Weighting};
 
 /// Shows where a draft talks down to vulnerable people, and trains the models that find it
 #[derive(clap::Parser)]
@@ -26,6 +29,7 @@ pub enum Cli {
     Train(train::Train),
     Augment(augment::Augment),
     Score(score::Score),
+    Distill(distill::Distill),
     Export(export::Export),
     Eval(eval::Eval),
     Predict(predict::Predict),
@@ -38,6 +42,7 @@ impl Cli {
         match self {
             Self::Check(command) => command.run(),
             Self::Train(command) => command.run(),
+            Self::Distill(command) => command.run(),
             Self::Export(command) => command.run().map(|()| ExitCode::SUCCESS),
             Self::Augment(command) => command.run().map(|()| ExitCode::SUCCESS),
             Self::Score(command) => command.run().map(|()| ExitCode::SUCCESS),
@@ -69,4 +74,13 @@ struct SavedScores {
     /// How thresholds for saved scores are chosen on validation
     #[arg(long, value_enum, default_value = "middle", requires = "scores")]
     threshold: Choice,
+    /// How the members of saved scores are weighted
+    #[arg(long, value_enum, default_value = "equal", requires = "scores")]
+    weights: Weighting,
+}
+
+impl SavedScores {
+    fn ensemble(&self, folders: &[PathBuf], corpus: &Corpus, part: Part) -> Result<Ensemble> {
+        Ensemble::new(Teacher::find_all(folders)?, corpus, part, self.weights, self.threshold)
+    }
 }

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::{SavedScores, SensitivityArgs};
 use crate::corpus::Corpus;
-use crate::evaluation::Ensemble;
+
 use crate::model::{self, ModelArgs};
-use crate::teacher::{Part, Teacher};
+use crate::teacher::Part;
 use crate::{files, terminal};
 
 /// Write the competition's task1.txt and task2.txt
@@ -68,7 +68,7 @@ impl Predict {
     }
 
     fn by_bundle(&self, part: Part) -> Result<Tasks> {
-        let rows = if part == Part::Dev { self.corpus.dev()? } else { self.corpus.test()? };
+        let rows = part.rows(&self.corpus, Default::default(), None)?;
         let checker = self.model.open()?;
         files::create_folder(&self.out)?;
         let (thresholds, sensitivity) = (&checker.manifest().thresholds, self.options.sensitivity);
@@ -85,12 +85,7 @@ impl Predict {
     }
 
     fn by_scores(&self, part: Part) -> Result<Tasks> {
-        let ensemble = Ensemble::new(
-            Teacher::find_all(&self.saved.scores)?,
-            &self.corpus,
-            part,
-            self.saved.threshold,
-        )?;
+        let ensemble = self.saved.ensemble(&self.saved.scores, &self.corpus, part)?;
         let tasks = [std::slice::from_ref(&ensemble.pcl), &ensemble.categories.0[..]];
         Ok(tasks.map(|outputs| {
             let line =

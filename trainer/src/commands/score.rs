@@ -1,20 +1,19 @@
 //! `eyelevel score`.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use burn::tensor::Device;
 use eyelevel_core::bundle::quantize;
 use eyelevel_core::{Scorer, Tokenizer};
-use serde::Deserialize;
 
-use crate::corpus::{Corpus, Labels, Row};
+use crate::corpus::{Corpus, Row};
 use crate::device::{Backend, DeviceChoice};
-use crate::recipe::{Settings, is_plain_name};
+use crate::recipe::Settings;
 use crate::run::FinishedRun;
 use crate::teacher::{self, Part, Scored, Teacher};
-use crate::{files, model, terminal};
+use crate::{model, terminal};
 
 /// Save finished runs' scores, without text, for `eval --scores` and for students to learn from
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub struct Score {
     runs: Vec<PathBuf>,
     #[command(flatten)]
     corpus: Corpus,
-    /// Each member gets a folder in here. Those that are done are passed over
+    /// Each member gets a folder in here. Splits that it already has are passed over
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The paragraphs to score
@@ -42,25 +41,46 @@ impl Score {
     pub fn run(self) -> Result<()> {
         let (runs, backend) = (FinishedRun::find_all(&self.runs)?, self.device.open()?);
         for run in &runs {
-            let (name, folder) = (&run.record.member, self.out.join(&run.record.member));
-            let parts = self.rows(run.settings())?;
-            let is_done = |teacher: &Teacher| {
-                teacher.record().identity == run.record.identity
-                    && parts.iter().all(|(part, rows)| teacher.scores_of(*part, rows).is_ok())
-            };
-            if Teacher::find_all(std::slice::from_ref(&folder))
-                .is_ok_and(|found| found.iter().all(is_done))
-            {
-                terminal::note(format_args!(
-                    "`{name}` has already been scored in {}",
-                    folder.display()
-                ));
-                continue;
-            }
-            files::expect_free(&folder)?;
-            teacher::write(&folder, run, backend.is_cpu(), &score(run, parts, &backend)?)?;
-            terminal::note(format_args!("Wrote the scores of `{name}` to {}", folder.display()));
+            self.score(run, &backend)?;
         }
+        Ok(())
+    }
+
+    fn score(&self, run: &FinishedRun, backend: &Backend) -> Result<()> {
+        let (name, folder) = (&run.record.member, self.out.join(&run.record.member));
+        let saved = || Teacher::of_run(&folder, run, backend.is_cpu());
+        let mut parts = self.rows(run.settings())?;
+        if let Some(saved) = saved()? {
+            for (part, rows) in parts.extract_if(.., |(part, _)| saved.has(*part)) {
+                saved.scores_of(part, &rows).context("choose another --out")?;
+            }
+        }
+        if parts.is_empty() {
+            terminal::note(format_args!(
+                "`{name}` has already been scored in {}",
+                folder.display()
+            ));
+            return Ok(());
+        }
+
+        let scorer = scorer(run, backend)?;
+        let score = if backend.is_cpu() { model::score_in_shares } else { model::score_in_turn };
+        for (part, rows) in parts {
+            terminal::note(format_args!(
+                "Scoring {} {} paragraphs with `{name}`",
+                rows.len(),
+                part.name()
+            ));
+            let scores = score(&scorer, &run.record.identity.architecture, &rows)?;
+            teacher::save(
+                &folder,
+                saved()?,
+                run,
+                backend.is_cpu(),
+                &Scored { part, rows, scores },
+            )?;
+        }
+        terminal::note(format_args!("Wrote the scores of `{name}` to {}", folder.display()));
         Ok(())
     }
 
@@ -71,15 +91,7 @@ impl Score {
         if settings.train_on_dev {
             parts.remove(&Part::Dev);
         }
-        let rows = |part| match part {
-            Part::Train => Ok(self.corpus.training(settings.split)?.train),
-            Part::Validation => Ok(self.corpus.training(settings.split)?.validation),
-            Part::Dev => self.corpus.dev(),
-            Part::Test => self.corpus.test(),
-            Part::Transfer => transfer_rows(
-                self.transfer.as_ref().context("the transfer split needs --transfer FILE")?,
-            ),
-        };
+        let rows = |part: Part| part.rows(&self.corpus, settings.split, self.transfer.as_deref());
         ensure!(
             !parts.is_empty(),
             "a member that was trained on dev gets no dev scores; choose other --splits"
@@ -88,47 +100,12 @@ impl Score {
     }
 }
 
-fn transfer_rows(path: &Path) -> Result<Vec<Row>> {
-    #[derive(Deserialize)]
-    struct Line {
-        id: String,
-        text: String,
+fn scorer(run: &FinishedRun, backend: &Backend) -> Result<Scorer> {
+    if !backend.is_cpu() {
+        return run.scorer(backend.engine());
     }
-    let mut seen = HashSet::new();
-    let row = |Line { id, text }| {
-        // Plain ids also cannot become formulas in a spreadsheet.
-        ensure!(
-            is_plain_name(&id) && seen.insert(id.clone()),
-            "{} has the id {id:?}; ids must differ, and consist of letters, digits, `-`, `_` and `.`",
-            path.display()
-        );
-        Ok(Row::new(id, &text, Labels::default()))
-    };
-    files::read_json_lines(path)?.into_iter().map(row).collect()
-}
-
-fn score(
-    run: &FinishedRun,
-    parts: Vec<(Part, Vec<Row>)>,
-    backend: &Backend,
-) -> Result<Vec<Scored>> {
     let architecture = &run.record.identity.architecture;
-    let scorer = if backend.is_cpu() {
-        let tokenizer = Tokenizer::new(&run.tokenizer_json()?, architecture)?;
-        let weights = quantize(&run.weights()?)?;
-        Scorer::on_cpu(tokenizer, architecture, "the weights", &weights, &Device::flex())?
-    } else {
-        run.scorer(backend.engine())?
-    };
-    let score = if backend.is_cpu() { model::score_in_shares } else { model::score_in_turn };
-    let scored = |(part, rows): (Part, Vec<Row>)| {
-        terminal::note(format_args!(
-            "Scoring {} {} paragraphs with `{}`",
-            rows.len(),
-            part.name(),
-            run.record.member
-        ));
-        Ok(Scored { part, scores: score(&scorer, architecture, &rows)?, rows })
-    };
-    parts.into_iter().map(scored).collect()
+    let tokenizer = Tokenizer::new(&run.tokenizer_json()?, architecture)?;
+    let weights = quantize(&run.weights()?)?;
+    Ok(Scorer::on_cpu(tokenizer, architecture, "the weights", &weights, &Device::flex())?)
 }

@@ -23,15 +23,15 @@ static STOP: AtomicBool = AtomicBool::new(false);
 #[derive(clap::Args)]
 pub struct Train {
     /// A TOML recipe, such as trainer/recipes/minilm.toml
-    recipe: PathBuf,
+    pub recipe: PathBuf,
     #[command(flatten)]
-    corpus: Corpus,
-    /// The folder with the side corpora and backtranslations that the recipe names [default: --data]
+    pub corpus: Corpus,
+    /// The folder with the side corpora, backtranslations and transfer text that the recipe names [default: --data]
     #[arg(long, value_name = "DIR")]
     extra: Option<PathBuf>,
     /// Each member gets a folder in here
     #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    pub out: PathBuf,
     /// Train only this member
     #[arg(long, value_name = "NAME")]
     member: Option<String>,
@@ -48,6 +48,10 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> Result<ExitCode> {
+        Ok(self.train(&self.members()?)?.unwrap_or(ExitCode::SUCCESS))
+    }
+
+    pub fn members(&self) -> Result<Vec<Member>> {
         let mut members = recipe::read(&self.recipe)?;
         if let Some(name) = &self.member {
             let names =
@@ -55,34 +59,39 @@ impl Train {
             members.retain(|member| member.name == *name);
             ensure!(!members.is_empty(), "the recipe has no member `{name}`; it has {names}");
         }
+        Ok(members)
+    }
+
+    /// Returns an exit code if it stops before the members have finished.
+    pub fn train(&self, members: &[Member]) -> Result<Option<ExitCode>> {
         let backend = self.device.open()?;
         let sources = Sources {
             corpus: &self.corpus,
             extra: self.extra.as_deref().unwrap_or(self.corpus.folder()),
             recipe_folder: files::folder_of(&self.recipe),
         };
-        check(&members, &sources)?;
+        check(members, &sources)?;
         if self.dry_run {
             terminal::print(|out| {
                 members.iter().try_for_each(|member| writeln!(out, "{}", member.name))
             })?;
-            return Ok(ExitCode::SUCCESS);
+            return Ok(Some(ExitCode::SUCCESS));
         }
 
         // Until now there was nothing to save, and Ctrl-C just ended the process.
         stop_on_interrupt()?;
         let options =
             Options { backend, checkpoint_every: self.checkpoint_every as usize, stop: &STOP };
-        for member in &members {
+        for member in members {
             let outcome = sources.train(member, &self.out, &options);
             if outcome.with_context(|| format!("cannot train `{}`", member.name))?
                 == Outcome::Interrupted
             {
                 terminal::note("Stopped, with a checkpoint saved. Run the same command to go on.");
-                return Ok(ExitCode::from(INTERRUPTED));
+                return Ok(Some(ExitCode::from(INTERRUPTED)));
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(None)
     }
 }
 

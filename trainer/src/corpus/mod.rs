@@ -1,5 +1,6 @@
 //! The Don't Patronize Me! corpus, as its authors hand it out for SemEval-2022 Task 4.
 
+mod labelled;
 mod spans;
 mod table;
 mod validation;
@@ -9,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use eyelevel_core::text::Canonical;
-use eyelevel_core::{Category, PerCategory};
+use eyelevel_core::{Category, PerCategory, Scores};
 
 use crate::terminal;
+pub use labelled::read_labelled;
 use spans::Spans;
 use table::read_table;
 pub use table::{Record, read_named_columns};
@@ -63,6 +65,17 @@ pub struct Labels {
     pub categories: PerCategory<bool>,
     /// For each canonical word, the categories of the spans that it lies in. Empty if spans are unknown.
     pub words: Vec<PerCategory<bool>>,
+    pub lesson: Option<Lesson>,
+    /// Whether to train on it in every epoch, as on a positive.
+    pub in_every_epoch: bool,
+}
+
+/// What a student's teachers make of a row.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    pub scores: Scores,
+    /// How much the row's own labels count beside them, from 0 to 1.
+    pub gold_share: f32,
 }
 
 impl Labels {
@@ -101,6 +114,10 @@ pub struct Corpus {
 }
 
 impl Corpus {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
     /// Never opens the dev split, so nothing that trains or tunes can see it.
     pub fn training(&self, split: Split) -> Result<TrainingRows> {
         TrainingRows::divide(self.labelled(TRAIN_FILE)?, split, TRAIN_FILE)
@@ -159,6 +176,7 @@ impl Corpus {
                 })?,
                 categories: category_vector(entry)?,
                 words: spans.word_labels(id, record.text(4), &row.text, &mut lost),
+                ..Labels::default()
             };
             rows.push(Row { labels, ..row });
         }

@@ -85,17 +85,27 @@ impl Spans {
                 lost.push(span.source.clone());
                 continue;
             };
-            for (word, label) in canonical.words().iter().zip(&mut labels) {
-                label[span.category] |=
-                    word.original_chars.start < chars.end && chars.start < word.original_chars.end;
-            }
+            mark(&mut labels, canonical, &chars, span.category);
         }
         labels
     }
 }
 
+/// Gives `category` to each word that `chars` touches.
+pub fn mark(
+    labels: &mut [PerCategory<bool>],
+    canonical: &Canonical,
+    chars: &Range<usize>,
+    category: Category,
+) {
+    for (word, label) in canonical.words().iter().zip(labels) {
+        label[category] |=
+            word.original_chars.start < chars.end && chars.start < word.original_chars.end;
+    }
+}
+
 /// The occurrence of `span` nearest to `start`. The corpus's offsets are often a character off.
-fn locate(paragraph: &str, span: &str, start: usize) -> Option<Range<usize>> {
+pub fn locate(paragraph: &str, span: &str, start: usize) -> Option<Range<usize>> {
     let starts = paragraph
         .char_indices()
         .enumerate()

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use eyelevel_core::bundle::sha256_hex;
+use anyhow::{Context, Result};
+use eyelevel_core::bundle::{Manifest, sha256_hex};
 use serde::{Deserialize, Serialize};
 
 use super::{Row, TrainingRows};
@@ -19,6 +20,20 @@ pub enum Split {
 }
 
 impl Split {
+    /// As recipes and bundles spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Umass => "umass",
+            Self::Sapphire => "sapphire",
+        }
+    }
+
+    pub fn of_bundle(manifest: &Manifest) -> Result<Self> {
+        let name = manifest.split.as_deref().unwrap_or(Self::default().name());
+        let known = [Self::Umass, Self::Sapphire].into_iter().find(|split| split.name() == name);
+        known.context("the bundle's split is unknown; update Eyelevel")
+    }
+
     /// Keeps the order of `rows`.
     ///
     /// The choice depends on a hash of each id, so no library update or reordered file can change it.

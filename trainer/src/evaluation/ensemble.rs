@@ -4,14 +4,14 @@ use anyhow::{Result, ensure};
 use eyelevel_core::{Category, PerCategory, Scores, Sensitivity};
 
 use super::metrics::{Counts, Point, category_points, pcl_points};
-use super::{Choice, fit_calibration, fit_thresholds};
+use super::{Choice, calibrate};
 use crate::corpus::{Corpus, Row};
 use crate::recipe::Outputs;
 use crate::run::common_split;
-use crate::teacher::{Part, Teacher};
+use crate::teacher::{Blend, Part, Teacher, Weighting};
 
 pub struct Ensemble {
-    pub members: Vec<Teacher>,
+    pub blend: Blend,
     /// The paragraphs that it is measured on.
     pub part: Part,
     pub rows: Vec<Row>,
@@ -41,7 +41,13 @@ impl Output {
 
 impl Ensemble {
     /// `part` is validation, dev or test.
-    pub fn new(members: Vec<Teacher>, corpus: &Corpus, part: Part, choice: Choice) -> Result<Self> {
+    pub fn new(
+        members: Vec<Teacher>,
+        corpus: &Corpus,
+        part: Part,
+        weighting: Weighting,
+        choice: Choice,
+    ) -> Result<Self> {
         for member in &members {
             ensure!(
                 part != Part::Dev || !member.record().identity.settings.train_on_dev,
@@ -49,18 +55,13 @@ impl Ensemble {
                 member.record().member
             );
         }
-        let validation =
-            corpus.training(common_split(members.iter().map(Teacher::record))?)?.validation;
-        let rows = match part {
-            Part::Dev => corpus.dev()?,
-            Part::Test => corpus.test()?,
-            _ => validation.clone(),
-        };
+        let split = common_split(members.iter().map(Teacher::record))?;
+        let (validation, rows) =
+            (corpus.training(split)?.validation, part.rows(corpus, split, None)?);
+        let blend = Blend::new(members, weighting, &validation)?;
         let (on_validation, scores) =
-            (mean(&members, Part::Validation, &validation)?, mean(&members, part, &rows)?);
+            (blend.scores_of(Part::Validation, &validation)?, blend.scores_of(part, &rows)?);
 
-        let any =
-            |has: &dyn Fn(Outputs) -> bool| members.iter().any(|member| has(member.outputs()));
         let output = |name, points: &PointsOf| {
             let validation = points(&validation, &on_validation);
             Output {
@@ -70,32 +71,24 @@ impl Ensemble {
                 points: points(&rows, &scores),
             }
         };
-        let pcl = any(&|outputs| outputs.pcl).then(|| output("PCL", &pcl_points));
+        let pcl = blend.any(|outputs| outputs.pcl).then(|| output("PCL", &pcl_points));
         let categories = PerCategory::from_fn(|category| {
             let points = |rows: &[Row], scores: &[Scores]| category_points(rows, scores, category);
-            any(&|outputs| outputs.categories[category]).then(|| output(category.slug(), &points))
+            blend
+                .any(|outputs| outputs.categories[category])
+                .then(|| output(category.slug(), &points))
         });
         // As the page would show them, had this ensemble been exported.
-        let highlights = any(&|outputs| outputs == Outputs::ALL).then(|| {
-            let calibration = fit_calibration(&validation, &on_validation);
-            let [on_validation, scores] = [on_validation, scores]
-                .map(|all| all.into_iter().map(|raw| calibration.apply(raw)).collect::<Vec<_>>());
-            Counts::of_highlights(
-                &rows,
-                &scores,
-                &fit_thresholds(&validation, &on_validation),
-                Sensitivity::Normal,
-            )
+        let highlights = blend.any(|outputs| outputs == Outputs::ALL).then(|| {
+            let (calibration, thresholds) = calibrate(&validation, &on_validation);
+            let scores: Vec<_> = scores.into_iter().map(|raw| calibration.apply(raw)).collect();
+            Counts::of_highlights(&rows, &scores, &thresholds, Sensitivity::Normal)
         });
-        Ok(Self { members, part, rows, pcl, categories, highlights })
+        Ok(Self { blend, part, rows, pcl, categories, highlights })
     }
 
     pub fn name(&self) -> String {
-        self.members
-            .iter()
-            .map(|member| member.record().member.as_str())
-            .collect::<Vec<_>>()
-            .join(" + ")
+        self.blend.name()
     }
 
     pub fn category_outputs(&self) -> Vec<&Output> {
@@ -115,34 +108,4 @@ impl Ensemble {
         };
         Some(self.categories.0.iter().map(f1).sum::<Option<f64>>()? / Category::COUNT as f64)
     }
-}
-
-/// Each output's mean over the members that have it.
-fn mean(members: &[Teacher], part: Part, rows: &[Row]) -> Result<Vec<Scores>> {
-    let by_member = members
-        .iter()
-        .map(|member| Ok((member.outputs(), member.scores_of(part, rows)?)))
-        .collect::<Result<Vec<_>>>()?;
-    let of_row = |(at, row): (usize, &Row)| {
-        let mean = |score: &dyn Fn(Outputs, &Scores) -> Option<f32>| {
-            let known =
-                by_member.iter().filter_map(|(outputs, scores)| score(*outputs, scores[at]));
-            known.clone().sum::<f32>() / known.count().max(1) as f32
-        };
-        let word = |word: usize| {
-            PerCategory::from_fn(|category| {
-                mean(&|_, scores| Some(scores.words.get(word)?[category]))
-            })
-        };
-        Scores::new(
-            mean(&|outputs, scores| outputs.pcl.then_some(scores.pcl)),
-            PerCategory::from_fn(|category| {
-                mean(&|outputs, scores| {
-                    outputs.categories[category].then_some(scores.categories[category])
-                })
-            }),
-            (0..row.text.words().len()).map(word).collect(),
-        )
-    };
-    Ok(rows.iter().enumerate().map(of_row).collect())
 }

@@ -101,6 +101,15 @@ pub fn average_precision(points: &[Point]) -> f64 {
     area
 }
 
+/// The expected calibration error: how far scores are from the share of positives, over ten equal bins.
+pub fn calibration_error(points: &[Point]) -> f64 {
+    let mut gaps = [0.0; 10];
+    for &(score, actual) in points {
+        gaps[((score * 10.0) as usize).min(9)] += f64::from(score) - f64::from(actual);
+    }
+    gaps.map(f64::abs).iter().sum::<f64>() / points.len().max(1) as f64
+}
+
 /// The threshold with the best F-score, and that score.
 pub fn best_threshold(points: &[Point], beta: f64) -> (f32, f64) {
     let scored =
@@ -136,6 +145,12 @@ mod tests {
     #[test]
     fn average_precision_takes_ties_together() {
         assert!((average_precision(&POINTS) - (1.0 + 2.0 / 4.0 + 3.0 / 5.0) / 3.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn calibration_errors_cancel_only_inside_a_bin() {
+        assert_eq!(calibration_error(&[(0.5, true), (0.5, false), (1.0, true)]), 0.0);
+        assert_eq!(calibration_error(&[(0.25, true), (0.75, false)]), 0.75);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Measures scores against labels, and fits calibration and thresholds to them.
 
+mod behaviour;
 mod calibration;
 mod comparison;
 mod ensemble;
@@ -9,11 +10,20 @@ mod search;
 mod summary;
 mod thresholds;
 
-pub use calibration::fit_calibration;
+use eyelevel_core::{Calibration, Scores, Thresholds};
+
+use crate::corpus::Row;
+pub use behaviour::Behaviour;
 pub use comparison::Comparison;
 pub use ensemble::Ensemble;
 pub use metrics::{Counts, Point, average_precision, category_points, pcl_points};
 pub use report::html_report;
 pub use search::Choice;
 pub use summary::Summary;
-pub use thresholds::fit_thresholds;
+
+/// From raw scores on validation: their calibration, and thresholds for the calibrated scores.
+pub fn calibrate(validation: &[Row], raw: &[Scores]) -> (Calibration, Thresholds) {
+    let calibration = calibration::fit_calibration(validation, raw);
+    let calibrated: Vec<_> = raw.iter().map(|raw| calibration.apply(raw.clone())).collect();
+    (calibration, thresholds::fit_thresholds(validation, &calibrated))
+}

@@ -1,20 +1,20 @@
 //! A model's figures on one split.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use eyelevel_core::bundle::Manifest;
 use eyelevel_core::{Category, PerCategory, Scores, Sensitivity};
 use serde::Serialize;
 
-use super::metrics::{Counts, average_precision, bootstrap_interval, pcl_points};
+use super::metrics::{
+    Counts, average_precision, bootstrap_interval, calibration_error, pcl_points,
+};
 use crate::corpus::Row;
 
 #[derive(Serialize)]
 pub struct Summary {
-    schema: u32,
-    model: String,
     split: String,
-    sensitivity: Sensitivity,
     paragraphs: usize,
     pcl: Figures,
     f1_interval: [f64; 2],
@@ -23,6 +23,11 @@ pub struct Summary {
     categories: PerCategory<Figures>,
     macro_f1: f64,
     highlights: Figures,
+    calibration_error: f64,
+    /// From low to high.
+    sensitivities: [Figures; 3],
+    /// By the keyword that found the paragraph.
+    communities: BTreeMap<String, Figures>,
 }
 
 #[derive(Serialize)]
@@ -63,11 +68,19 @@ impl Summary {
                     (predicted[category], row.labels.categories[category])
                 })))
             });
+        let mut communities = BTreeMap::<_, Vec<_>>::new();
+        for (row, &point) in rows.iter().zip(&points).filter(|(row, _)| !row.keyword.is_empty()) {
+            communities.entry(row.keyword.clone()).or_default().push(point);
+        }
         Self {
-            schema: 1,
-            model: manifest.title(),
+            calibration_error: calibration_error(&points),
+            sensitivities: Sensitivity::ALL
+                .map(|level| Counts::at(&points, thresholds.pcl.at(level)).into()),
+            communities: communities
+                .into_iter()
+                .map(|(name, points)| (name, Counts::at(&points, threshold).into()))
+                .collect(),
             split: split.into(),
-            sensitivity,
             paragraphs: rows.len(),
             pcl: Counts::at(&points, threshold).into(),
             f1_interval: bootstrap_interval(&points, |points| Counts::at(points, threshold).f1()),
@@ -83,11 +96,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            out,
-            "{} on the {} split ({} paragraphs)\n",
-            self.model, self.split, self.paragraphs
-        )?;
+        writeln!(out, "The {} split ({} paragraphs)\n", self.split, self.paragraphs)?;
         writeln!(
             out,
             "{:<20} {:>9} {:>9} {:>7} {:>6}",
@@ -95,20 +104,31 @@ impl fmt::Display for Summary {
         )?;
         let categories =
             self.categories.iter().map(|(category, figures)| (category.slug(), figures));
-        for (name, Figures { positives, precision, recall, f1 }) in [("PCL", &self.pcl)]
+        let outputs = [("PCL", &self.pcl)]
             .into_iter()
             .chain(categories)
-            .chain([("highlighted words", &self.highlights)])
-        {
-            writeln!(out, "{name:<20} {positives:>9} {precision:>9.3} {recall:>7.3} {f1:>6.3}")?;
+            .chain([("highlighted words", &self.highlights)]);
+        let levels = ["low sensitivity", "normal sensitivity", "high sensitivity"]
+            .into_iter()
+            .zip(&self.sensitivities);
+        let communities = self.communities.iter().map(|(name, figures)| (name.as_str(), figures));
+        let tables: [Vec<_>; 3] = [outputs.collect(), levels.collect(), communities.collect()];
+        for table in tables.into_iter().filter(|table| !table.is_empty()) {
+            for (name, Figures { positives, precision, recall, f1 }) in table {
+                writeln!(
+                    out,
+                    "{name:<20} {positives:>9} {precision:>9.3} {recall:>7.3} {f1:>6.3}"
+                )?;
+            }
+            writeln!(out)?;
         }
-        writeln!(out)?;
         for (name, value, [low, high]) in [
             ("PCL F1", self.pcl.f1, self.f1_interval),
             ("average precision", self.average_precision, self.average_precision_interval),
         ] {
             writeln!(out, "{name:<20} {value:.3} (95% interval {low:.3} to {high:.3})")?;
         }
-        writeln!(out, "{:<20} {:.3}", "category macro F1", self.macro_f1)
+        writeln!(out, "{:<20} {:.3}", "category macro F1", self.macro_f1)?;
+        writeln!(out, "{:<20} {:.3}", "calibration error", self.calibration_error)
     }
 }

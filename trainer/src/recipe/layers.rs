@@ -18,14 +18,34 @@ const MOST_LAYERS: usize = 8;
 struct RecipeFile {
     extends: Option<String>,
     only: Option<Vec<String>>,
+    bundle: Option<Title>,
     #[serde(default)]
     defaults: Table,
     #[serde(default)]
     members: BTreeMap<String, Table>,
 }
 
-/// A recipe's defaults win over the recipe that it extends, and its members over its defaults.
-pub fn member_tables(path: &Path) -> Result<BTreeMap<String, Table>> {
+/// What `distill` calls the bundle.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Title {
+    /// Without one, the members' names.
+    pub name: Option<String>,
+    pub version: String,
+}
+
+impl Default for Title {
+    fn default() -> Self {
+        Self { name: None, version: "1".into() }
+    }
+}
+
+pub fn title(path: &Path) -> Result<Title> {
+    Ok(read_layers(path)?.into_iter().rev().find_map(|layer| layer.bundle).unwrap_or_default())
+}
+
+/// The recipe at `path` comes last.
+fn read_layers(path: &Path) -> Result<Vec<RecipeFile>> {
     let mut layers = vec![parse(&files::read_text(path)?)?];
     let mut path = path.to_owned();
     while let Some(base) = &layers[0].extends {
@@ -37,8 +57,13 @@ pub fn member_tables(path: &Path) -> Result<BTreeMap<String, Table>> {
         );
     }
 
+    Ok(layers)
+}
+
+/// A recipe's defaults win over the recipe that it extends, and its members over its defaults.
+pub fn member_tables(path: &Path) -> Result<BTreeMap<String, Table>> {
     let (mut defaults, mut members) = (Table::new(), BTreeMap::<String, Table>::new());
-    for layer in layers {
+    for layer in read_layers(path)? {
         for table in members.values_mut().chain([&mut defaults]) {
             table.extend(layer.defaults.clone());
         }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use eyelevel_core::Category;
 use toml::{Table, Value};
 
+pub use layers::{Title, title};
 pub use settings::{Keep, Outputs, Plateau, Precision, Settings};
 
 const MOST_TRIALS: usize = 1000;
@@ -109,10 +110,12 @@ fn trials(mut table: Table) -> Result<Vec<Trial>> {
 
 fn settings(mut table: Table) -> Result<Settings> {
     // TOML has no null, so `false` turns off what a key of another layer turned on.
-    let optional = serde_json::to_value(Settings::default())?;
+    let defaults = serde_json::to_value(Settings::default())?;
     table.retain(|key, value| {
-        value.as_bool() != Some(false)
-            || !optional.get(key).is_some_and(|default| default.is_null() || key == "intermediate")
+        let optional = defaults.get(key).is_some_and(|default| default.is_null())
+            || key == "intermediate"
+            || settings::LATER_KEYS.contains(&key);
+        value.as_bool() != Some(false) || !optional
     });
     let settings: Settings = table.try_into()?;
     settings.validate().map(|()| settings)

@@ -8,7 +8,11 @@ use crate::corpus::Split;
 use crate::features;
 use crate::tasks::Task;
 
-/// How to train one member. docs/training.md describes each key.
+/// These are saved only when set, so that the hashes of runs without them stay as they were.
+pub const LATER_KEYS: [&str; 6] =
+    ["category_boosts", "labelled", "teachers", "transfer", "gold_share", "temperature"];
+
+/// How to train one member. docs/recipes.md describes each key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -47,6 +51,18 @@ pub struct Settings {
     pub train_on_dev: bool,
     pub augmented: Option<String>,
     pub intermediate: Vec<Task>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub category_boosts: Option<[f32; Category::COUNT]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labelled: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub teachers: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transfer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gold_share: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<f32>,
 }
 
 /// What makes one epoch, or one trial of a sweep, better than another on validation.
@@ -126,6 +142,12 @@ impl Default for Settings {
             train_on_dev: false,
             augmented: None,
             intermediate: Vec::new(),
+            category_boosts: None,
+            labelled: Vec::new(),
+            teachers: Vec::new(),
+            transfer: None,
+            gold_share: None,
+            temperature: None,
         }
     }
 }
@@ -140,6 +162,14 @@ impl Settings {
             categories: PerCategory::from_fn(learns),
             words: self.span_weight > 0.0,
         }
+    }
+
+    pub fn gold_share(&self) -> f32 {
+        self.gold_share.unwrap_or(0.5)
+    }
+
+    pub fn temperature(&self) -> f32 {
+        self.temperature.unwrap_or(1.0)
     }
 
     pub fn head(&self) -> HeadConfig {
@@ -170,6 +200,12 @@ impl Settings {
             category: None,
             augmented: None,
             intermediate: Vec::new(),
+            category_boosts: None,
+            labelled: Vec::new(),
+            teachers: Vec::new(),
+            transfer: None,
+            gold_share: None,
+            temperature: None,
             ..*self
         }
     }
@@ -235,6 +271,17 @@ impl Settings {
             (
                 self.keep != Keep::Last || self.patience.is_none(),
                 "`patience` has no effect with `keep = \"last\"`",
+            ),
+            (
+                self.category_boosts.iter().flatten().all(|&boost| positive(boost.into())),
+                "each of `category_boosts` must be above 0",
+            ),
+            ((0.0..=1.0).contains(&self.gold_share()), "`gold_share` must be from 0 to 1"),
+            (positive(self.temperature().into()), "`temperature` must be above 0"),
+            (
+                !self.teachers.is_empty()
+                    || (self.transfer.is_none() && self.gold_share.or(self.temperature).is_none()),
+                "`transfer`, `gold_share` and `temperature` have no effect without `teachers`",
             ),
         ];
         let broken: Vec<_> =

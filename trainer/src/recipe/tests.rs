@@ -65,6 +65,9 @@ fn mistakes_are_named() {
         (member("plateau = { factor = 2, patience = 1 }"), "`plateau` needs"),
         (member("sweep = { seed = 1 }"), "must be a list"),
         (member("sweep = { split = ['umass', 'sapphire'] }"), "the same `split`"),
+        (member("temperature = 2"), "no effect without `teachers`"),
+        (member("teachers = ['t']\ngold_share = 2"), "`gold_share` must be from 0 to 1"),
+        (member("category_boosts = [1, 1, 1, 1, 1, 1, 0]"), "`category_boosts` must be above 0"),
         (member("like = 'a'"), "`like` must name"),
         (member("[members.A]\nencoder = 'x'"), "share the folder"),
         (

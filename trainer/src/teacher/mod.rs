@@ -1,6 +1,8 @@
 //! A member's scores without its weights or any text: small enough to commit, and all that
 //! ensembles and evaluation need. docs/formats.md describes the folder.
 
+mod blend;
+mod part;
 mod tables;
 
 use std::collections::{BTreeMap, HashMap};
@@ -16,38 +18,11 @@ use crate::files;
 use crate::recipe::Outputs;
 use crate::run::{FinishedRun, Record};
 use crate::train::LOG_FILE;
+pub use blend::{Blend, Weighting};
+pub use part::{Part, unlabelled_rows};
 
 const FORMAT: u32 = 1;
 const CARD_FILE: &str = "teacher.json";
-
-/// A set of paragraphs.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Part {
-    Train,
-    Validation,
-    Dev,
-    Test,
-    Transfer,
-}
-
-impl Part {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Card {
@@ -73,15 +48,25 @@ pub struct Scored {
     pub scores: Vec<Scores>,
 }
 
-pub fn write(folder: &Path, run: &FinishedRun, int8: bool, parts: &[Scored]) -> Result<()> {
-    let texts_sha256 =
-        parts.iter().map(|scored| (scored.part, texts_sha256(&scored.rows))).collect();
-    let card = Card { format: FORMAT, run: run.record.clone(), int8, texts_sha256 };
-    files::write_folder(folder, |folder| {
-        tables::write(folder, run.settings().outputs(), parts)?;
+/// Makes the member's folder, or adds a part to what `earlier` read from it.
+pub fn save(
+    folder: &Path,
+    earlier: Option<Teacher>,
+    run: &FinishedRun,
+    int8: bool,
+    scored: &Scored,
+) -> Result<()> {
+    let is_new = earlier.is_none();
+    let mut hashes = earlier.map(|teacher| teacher.card.texts_sha256).unwrap_or_default();
+    hashes.insert(scored.part, texts_sha256(&scored.rows));
+    let card = Card { format: FORMAT, run: run.record.clone(), int8, texts_sha256: hashes };
+    // The card goes last, and a part counts only once it is named there.
+    let fill = |folder: &Path| {
+        tables::add(folder, run.settings().outputs(), scored)?;
         files::write(&folder.join(LOG_FILE), &files::read(&run.folder.join(LOG_FILE))?)?;
         files::write_json(&folder.join(CARD_FILE), &card)
-    })
+    };
+    if is_new { files::write_folder(folder, fill) } else { fill(folder) }
 }
 
 fn texts_sha256(rows: &[Row]) -> String {
@@ -117,6 +102,24 @@ impl Teacher {
             found.extend(members);
         }
         found.into_iter().map(Self::open).collect()
+    }
+
+    /// The scores in `folder`, if it has some. Those of another run are refused.
+    pub fn of_run(folder: &Path, run: &FinishedRun, int8: bool) -> Result<Option<Self>> {
+        let found =
+            folder.join(CARD_FILE).is_file().then(|| Self::open(folder.into())).transpose()?;
+        match found {
+            Some(same)
+                if same.card.run.identity == run.record.identity && same.card.int8 == int8 =>
+            {
+                Ok(Some(same))
+            }
+            _ => files::expect_free(folder).map(|()| None),
+        }
+    }
+
+    pub fn has(&self, part: Part) -> bool {
+        self.card.texts_sha256.contains_key(&part)
     }
 
     fn open(folder: PathBuf) -> Result<Self> {

@@ -27,28 +27,37 @@ fn filled(outputs: Outputs) -> impl Iterator<Item = bool> {
     [outputs.pcl].into_iter().chain(outputs.categories.0)
 }
 
-pub fn write(folder: &Path, outputs: Outputs, parts: &[Scored]) -> Result<()> {
-    let (mut table, mut words) =
-        (csv::Writer::from_writer(Vec::new()), csv::Writer::from_writer(Vec::new()));
-    table.write_record(scores_header())?;
-    words.write_record(WORDS_HEADER)?;
-    let mut any_words = false;
-    for Scored { part, rows, scores } in parts {
-        for (row, scores) in rows.iter().zip(scores) {
-            let numbers = [scores.pcl].into_iter().chain(scores.categories.0).zip(filled(outputs));
-            let cells = numbers
-                .map(|(score, filled)| if filled { format!("{score:.5}") } else { String::new() });
-            table.write_record([row.id.clone(), part.name()].into_iter().chain(cells))?;
-            if outputs.words && outputs.pcl && scores.pcl >= LEAST_PCL_FOR_WORDS {
-                words.write_record([row.id.clone(), part.name(), encode(&scores.words)])?;
-                any_words = true;
+pub fn add(folder: &Path, outputs: Outputs, Scored { part, rows, scores }: &Scored) -> Result<()> {
+    let (mut table, mut words) = (Vec::new(), Vec::new());
+    for (row, scores) in rows.iter().zip(scores) {
+        let numbers = [scores.pcl].into_iter().chain(scores.categories.0).zip(filled(outputs));
+        let cells = numbers
+            .map(|(score, filled)| if filled { format!("{score:.5}") } else { String::new() });
+        table.push([row.id.clone(), part.name()].into_iter().chain(cells).collect());
+        if outputs.words && outputs.pcl && scores.pcl >= LEAST_PCL_FOR_WORDS {
+            words.push(vec![row.id.clone(), part.name(), encode(&scores.words)]);
+        }
+    }
+    // In this order, because words without their paragraph would be taken for damage.
+    replace_part(&folder.join(SCORES_FILE), &scores_header(), *part, table)?;
+    replace_part(&folder.join(WORDS_FILE), &WORDS_HEADER, *part, words)
+}
+
+fn replace_part(path: &Path, header: &[&str], part: Part, rows: Vec<Vec<String>>) -> Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(header)?;
+    if path.exists() {
+        for record in read_named_columns(path, header)? {
+            if key(&record)?.0 != part {
+                table.write_record((0..header.len()).map(|column| record.field(column)))?;
             }
         }
     }
-    if any_words {
-        files::write(&folder.join(WORDS_FILE), &words.into_inner()?)?;
-    }
-    files::write(&folder.join(SCORES_FILE), &table.into_inner()?)
+    rows.iter().try_for_each(|row| table.write_record(row))?;
+    files::write(path, &table.into_inner()?)
 }
 
 pub fn read(folder: &Path, outputs: Outputs) -> Result<HashMap<(Part, String), Scores>> {

@@ -20,7 +20,7 @@ pub fn batches<'a>(
     rng.set_stream(epoch as u64);
 
     let (mut chosen, mut negatives): (Vec<_>, Vec<_>) =
-        examples.iter().partition(|example| example.is_pcl);
+        examples.iter().partition(|example| example.in_every_epoch);
     if let Some(ratio) = settings.negatives_per_positive {
         negatives.shuffle(&mut rng);
         negatives.truncate((chosen.len() as f64 * ratio).ceil() as usize);
@@ -46,7 +46,7 @@ mod tests {
     fn examples() -> Vec<Example> {
         let example = |n: u32| Example {
             ids: vec![n; 5 + (n as usize * 37) % 150],
-            is_pcl: n.is_multiple_of(10),
+            in_every_epoch: n.is_multiple_of(10),
             ..Example::default()
         };
         (0..2000).map(example).collect()
@@ -56,7 +56,7 @@ mod tests {
         batches
             .iter()
             .flatten()
-            .filter(|example| example.is_pcl == is_pcl)
+            .filter(|example| example.in_every_epoch == is_pcl)
             .map(|example| example.ids[0])
             .collect()
     }

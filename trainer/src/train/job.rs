@@ -78,7 +78,7 @@ impl Job {
             settings.label_targets,
         )?;
         ensure!(
-            examples.iter().any(|example| example.is_pcl),
+            examples.iter().any(|example| example.in_every_epoch),
             "no positive training paragraph has any words"
         );
 

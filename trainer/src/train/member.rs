@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::folder::{Folder, LOG_FILE};
 use super::job::{Job, Options, Outcome};
-use crate::corpus::{Corpus, TrainingRows};
+use super::lessons;
+use crate::corpus::{Corpus, TrainingRows, read_labelled};
 use crate::recipe::{Member, Settings};
 use crate::run::{self, FinishedRun};
 use crate::{augment, encoder, files, terminal};
@@ -17,9 +18,9 @@ const INTERMEDIATE_FOLDER: &str = ".intermediate";
 /// Where a recipe's inputs are.
 pub struct Sources<'a> {
     pub corpus: &'a Corpus,
-    /// Holds side corpora and backtranslations.
+    /// Holds side corpora, backtranslations and transfer text.
     pub extra: &'a Path,
-    /// Encoders' folders are relative to this.
+    /// Encoders, teachers and labelled paragraphs are relative to this.
     pub recipe_folder: &'a Path,
 }
 
@@ -112,6 +113,14 @@ impl Sources<'_> {
             }
             earlier = FinishedRun::open(&path)?;
         }
+        if !settings.teachers.is_empty() {
+            let teachers = lessons::teachers(
+                self,
+                settings,
+                &self.corpus.training(settings.split)?.validation,
+            )?;
+            terminal::note(format_args!("By validation, `{name}` learns from {}", teachers.name()));
+        }
         self.job(name, settings, earlier.as_ref())?.run(folder, options)
     }
 
@@ -134,9 +143,14 @@ impl Sources<'_> {
 
     fn rows(&self, settings: &Settings) -> Result<TrainingRows> {
         let mut rows = self.corpus.training(settings.split)?;
-        if let Some(file) = &settings.augmented {
-            let translated = augment::translated_rows(&self.extra.join(file), &rows.train)?;
-            rows.train.extend(translated);
+        let translate = |file| augment::translated_rows(&self.extra.join(file), &rows.train);
+        let translated = settings.augmented.as_ref().map(translate).transpose()?;
+        if !settings.teachers.is_empty() {
+            lessons::teach(self, settings, &mut rows)?;
+        }
+        rows.train.extend(translated.into_iter().flatten());
+        for file in &settings.labelled {
+            rows.train.extend(read_labelled(&self.recipe_folder.join(file))?);
         }
         if settings.train_on_dev {
             rows.train.extend(self.corpus.dev()?);

@@ -9,6 +9,7 @@ mod examples;
 mod folder;
 mod job;
 mod learner;
+mod lessons;
 mod loss;
 mod member;
 mod optimizer;

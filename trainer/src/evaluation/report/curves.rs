@@ -75,7 +75,7 @@ pub fn training(ensemble: &Ensemble) -> Result<String> {
         validation_average_precision: Option<f64>,
     }
     let (mut losses, mut validations) = (Vec::new(), Vec::new());
-    for member in &ensemble.members {
+    for member in ensemble.blend.members() {
         let (log, record) =
             (files::read_json_lines::<Logged>(&member.folder.join(LOG_FILE))?, member.record());
         let steps: Vec<_> = log.iter().filter_map(|line| Some([line.step?, line.loss?])).collect();

@@ -1,0 +1,26 @@
+//! The shipped model on the behaviour suite, which needs no corpus.
+
+use serde_json::Value;
+
+use crate::support::{Scratch, number};
+
+#[test]
+fn the_shipped_model_does_not_flag_people_for_being_mentioned() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "news.jsonl",
+        r#"{"id": "1", "text": "The council meets on Tuesday."}
+        {"id": "2", "text": "We must give these poor souls a voice, and bring hope to their broken lives."}"#,
+    );
+    let figures =
+        scratch.run(&["eval", "--news", "news.jsonl", "--format", "json"]).exits(0).json();
+    let share = |name: &str| {
+        let share: &Value = &figures["behaviour"][name];
+        number(&share["count"]) / number(&share["of"])
+    };
+    assert!(share("plain_flagged") <= 0.03, "{figures}");
+    assert!(share("patronizing_flagged") >= 0.85, "{figures}");
+    assert!(share("rewrites_lower") >= 0.95, "{figures}");
+    assert!(share("swaps_changing_verdict") <= 0.02, "{figures}");
+    assert_eq!((share("ordinary_news_flagged"), &figures["pcl"]), (0.5, &Value::Null));
+}
