@@ -25,6 +25,7 @@ fn example(Sequence(ids, targets, marks): Sequence) -> Example {
     Example {
         ids,
         in_every_epoch: true,
+        categories_unknown: false,
         features: Vec::new(),
         targets,
         token_targets: [None].into_iter().chain(inner).chain([None]).collect(),
@@ -111,4 +112,11 @@ fn bf16_products_round_but_keep_f32_weights_on_course() {
         1e-2,
     );
     assert!(worst > 1e-4, "the losses are those of f32");
+}
+
+#[test]
+fn int16_products_stay_closer_to_f32_than_bf16_must() {
+    let settings = Settings { precision: Precision::Int16, ..Settings::default() };
+    let worst = assert_follows_pytorch(settings, 2e-3, 5e-3);
+    assert!(worst > 5e-6, "the losses are those of f32");
 }

@@ -5,7 +5,7 @@ use burn::tensor::{Device, Tensor};
 use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest, Member};
 use crate::network::{Array, Network, Portable};
 use crate::report::Paragraph;
-use crate::text::{Canonical, Passage, paragraphs};
+use crate::text::{Canonical, Passage, paragraphs, without_addresses};
 use crate::{Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, judge};
 
 /// How far a device's probe scores may be from the bundle's.
@@ -95,13 +95,14 @@ impl Checker {
             .collect())
     }
 
-    /// The verdict on each text as one paragraph, at offsets from its own start.
+    /// The verdict on each text as one paragraph, at offsets from its own start. URLs are passed over.
     pub async fn check_paragraphs(
         &self,
         texts: &[&str],
         sensitivity: Sensitivity,
     ) -> Result<Vec<Paragraph>> {
-        let canonical: Vec<_> = texts.iter().map(|text| Canonical::new(text)).collect();
+        let canonical: Vec<_> =
+            texts.iter().map(|text| Canonical::new(&without_addresses(text))).collect();
         let scores = self.score(&canonical).await?;
         let thresholds = &self.manifest.thresholds;
         Ok((0..texts.len())

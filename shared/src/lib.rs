@@ -1,6 +1,6 @@
 //! Finds patronizing and condescending language (PCL) in a draft, natively and in the browser.
 //!
-//! Text flows one way: document → [paragraphs](text::paragraphs) → [canonical text](text::Canonical)
+//! Text flows one way: bytes → `document` → [paragraphs](text::paragraphs) → [canonical text](text::Canonical)
 //! → token windows → network → [`Scores`] → [findings](judge) → [`report`]. `Checker` runs all of
 //! it. The crate touches no file, network, page or terminal.
 
@@ -10,6 +10,7 @@ pub mod bundle;
 mod category;
 mod error;
 mod findings;
+pub mod limits;
 pub mod report;
 mod scores;
 pub mod text;
@@ -24,6 +25,13 @@ pub use findings::judge;
 pub use scores::{Calibration, Platt, Scores, logit, sigmoid};
 pub use thresholds::{PclThresholds, Sensitivity, Thresholds};
 pub use versioned::from_versioned_json;
+
+#[cfg(feature = "readers")]
+pub mod document;
+#[cfg(feature = "readers")]
+mod language;
+#[cfg(feature = "readers")]
+pub use language::is_foreign;
 
 #[cfg(feature = "model")]
 mod checker;

@@ -20,7 +20,7 @@ fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
     let file = |file: &FileEntry| Ok::<_, Error>(read(&file.path));
     let int8 = Checker::on_cpu(manifest.clone(), file, &Device::flex()).unwrap();
     let float = Checker::on_device(manifest, file, &Device::flex(), Batching::Bucketed).unwrap();
-    let sample = fs::read_to_string(tests_folder("../web/static/sample.txt")).unwrap();
+    let sample = fs::read_to_string(tests_folder("../web/samples/news.txt")).unwrap();
     let paragraphs: Vec<_> =
         sample.split("\n\n").chain([sample.repeat(2).as_str()]).map(Canonical::new).collect();
 

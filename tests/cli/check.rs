@@ -59,6 +59,7 @@ fn text_output_gives_the_place_the_words_and_a_question() {
     );
     assert!(
         output.contains("po\u{FFFD}or souls")
+            && output.contains("^^^")
             && output.contains("?\n")
             && output.ends_with(" in 1 of 2 paragraphs.\n"),
         "{output}"
@@ -118,26 +119,27 @@ fn a_higher_sensitivity_flags_from_a_lower_score() {
 fn a_bad_file_is_reported_and_the_others_are_checked() {
     let scratch = Scratch::new();
     scratch.write("good.txt", PATRONIZING);
-    scratch.write("latin.txt", b"fine\ncaf\xE9");
-    scratch.write("wide.txt", b"h\0i\0");
+    scratch.write("story.pdf", "%PDF-1.7");
+    scratch.write("old.doc", b"\xD0\xCF\x11\xE0");
+    std::fs::create_dir(scratch.path("empty")).unwrap();
     scratch.write("huge.txt", vec![b'a'; 20_000_001]);
     let finished = scratch
         .run(&[
             "check",
             "missing.txt",
-            "latin.txt",
-            "wide.txt",
+            "story.pdf",
+            "old.doc",
             "huge.txt",
-            ".",
+            "empty",
             "good.txt",
             "--format",
             "json",
         ])
         .fails_with("cannot read missing.txt")
-        .says("latin.txt is not UTF-8 text (see line 2)")
-        .says("wide.txt is not UTF-8 text")
+        .says("story.pdf is a PDF")
+        .says("old.doc is an old or password-protected Office file; save it as .docx")
         .says("huge.txt is larger than 20 MB")
-        .says(". is a folder");
+        .says("empty has no .txt");
     assert_eq!(finished.json()["documents"][0]["paragraphs"][0]["flagged"], true);
 }
 

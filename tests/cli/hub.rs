@@ -6,10 +6,12 @@ use std::net::TcpListener;
 use crate::support::{Finish, Finished, Scratch, tests_folder};
 
 /// Serves the tiny BERT as `test/tiny`, and as `test/cut` with its files cut short.
+/// `test/busy` fails its first download.
 fn start_hub() -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
+        let mut is_busy = true;
         for mut stream in listener.incoming().flatten() {
             let head: Vec<_> = BufReader::new(&stream)
                 .lines()
@@ -20,7 +22,10 @@ fn start_hub() -> String {
             let (method, model, file) = (request[0], request[3], request[6]);
             let body = std::fs::read(tests_folder(&format!("reference/tiny-bert/{file}"))).unwrap();
             let (status, header) = match model {
-                "tiny" | "cut" => (200, "x-repo-commit: abc123".into()),
+                "busy" if method == "GET" && std::mem::take(&mut is_busy) => {
+                    (503, "x-error: busy".into())
+                }
+                "tiny" | "cut" | "busy" => (200, "x-repo-commit: abc123".into()),
                 "old" => (307, format!("location: /test/tiny/resolve/{}/{file}", request[5])),
                 "gated" => (403, "x-error: gated".into()),
                 _ => (404, "x-error: missing".into()),
@@ -55,6 +60,7 @@ fn a_model_is_downloaded_once_into_the_standard_cache() {
     assert!(scratch.path("cache/models--test--tiny/snapshots/abc123/model.safetensors").is_file());
     train(&scratch, &hub, "tiny", true).exits(0);
     train(&scratch, &hub, "old", false).exits(0);
+    train(&scratch, &hub, "busy", false).exits(0).says("Trying again");
 }
 
 #[test]
@@ -63,6 +69,8 @@ fn each_way_of_failing_has_its_own_message() {
     train(&scratch, &hub, "unknown", false)
         .fails_with("the hub has no config.json for test/unknown");
     train(&scratch, &hub, "gated", false).fails_with("set HF_TOKEN");
+    // No server can listen on port 0.
+    train(&scratch, "http://127.0.0.1:0", "tiny", false).fails_with("cannot reach the hub");
     train(&scratch, &hub, "cut", false).fails_with("did not finish");
     assert!(!scratch.path("cache/models--test--cut/snapshots/abc123/config.json").exists());
 }

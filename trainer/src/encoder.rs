@@ -1,22 +1,34 @@
-//! Finds and reads a pretrained encoder.
+//! Finds and reads what a run starts from: a pretrained encoder, or a bundle.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use eyelevel_core::bundle::{FileEntry, Manifest, dequantize};
 use eyelevel_core::network::Pretrained;
 use serde_json::{Value, json};
 
-use crate::files;
 use crate::pretrained::ModelFiles;
+use crate::{files, model};
 
 pub struct EncoderFiles {
     pub pretrained: Pretrained,
     pub tokenizer_json: Vec<u8>,
+    /// If they are a bundle's, which has one member. Its head is then among the weights.
+    pub bundle: Option<Manifest>,
 }
+
+/// As an encoder's name, the bundle inside this program.
+const SHIPPED: &str = "shipped";
 
 /// `name` is a folder, relative to `base`, or else a model on the hub.
 pub fn load(name: &str, base: &Path) -> Result<EncoderFiles> {
     let attempt = || {
+        let folder = base.join(name);
+        if folder.join(Manifest::FILE).is_file() && !folder.join("config.json").exists() {
+            return from_bundle(|path| files::read(&folder.join(path)));
+        } else if name == SHIPPED && !folder.is_dir() {
+            return from_bundle(|path| model::shipped_file(path).map(Vec::from));
+        }
         let files = ModelFiles::locate(name, base)?;
         let config = files.read("config.json")?;
         let tokenizer_json = match files.find("tokenizer.json")? {
@@ -27,9 +39,28 @@ pub fn load(name: &str, base: &Path) -> Result<EncoderFiles> {
         anyhow::Ok(EncoderFiles {
             pretrained: Pretrained::new(&config, files.tensors()?)?,
             tokenizer_json,
+            bundle: None,
         })
     };
     attempt().with_context(|| format!("cannot load the encoder `{name}`"))
+}
+
+fn from_bundle(read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<EncoderFiles> {
+    let manifest = Manifest::from_json(&read(Manifest::FILE)?)?;
+    let [member] = &manifest.members[..] else {
+        bail!("it is a bundle of several members; start from a bundle of one");
+    };
+    let verified = |file: &FileEntry| {
+        let contents = read(&file.path)?;
+        file.verify(&contents)?;
+        anyhow::Ok(contents)
+    };
+    let weights = dequantize(&member.weights.path, &verified(&member.weights)?)?;
+    Ok(EncoderFiles {
+        pretrained: Pretrained::from_parts(member.architecture.encoder.clone(), weights),
+        tokenizer_json: verified(&member.tokenizer)?,
+        bundle: Some(manifest),
+    })
 }
 
 /// A `tokenizer.json` from the two files that older RoBERTa and DeBERTa models have instead.

@@ -51,6 +51,7 @@ pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &P
     manifest.measured = measured(&pcl_points(&validation, &calibrated), manifest.thresholds.pcl);
     manifest.probes = probes(&checker, &manifest.calibration)?;
     manifest.split = Some(split.name().into());
+    manifest.own_labels = corpus.is_own();
     manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev);
 
     files::write_folder(out, |folder| {

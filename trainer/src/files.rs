@@ -18,21 +18,8 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode(read(path)?, &path.display().to_string())
 }
 
-/// UTF-8 without its byte order mark.
 pub fn decode(bytes: Vec<u8>, name: &str) -> Result<String> {
-    let refuse =
-        |what: String| anyhow!("{name} is not UTF-8 text ({what}); save it as plain text in UTF-8");
-    let mut text = String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        refuse(format!("see line {}", 1 + valid.iter().filter(|&&byte| byte == b'\n').count()))
-    })?;
-    if text.contains('\0') {
-        return Err(refuse("it has zero bytes, as binary and UTF-16 files do".into()));
-    }
-    if text.starts_with('\u{FEFF}') {
-        text.remove(0);
-    }
-    Ok(text)
+    eyelevel_core::document::decode(&bytes).map_err(|error| anyhow!("{name} {error}"))
 }
 
 /// One value for each line that is not blank.

@@ -1,8 +1,9 @@
 //! Downloads model files from the Hugging Face hub, into the cache that its own tools use.
 
 use std::env;
+use std::fmt;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -57,29 +58,44 @@ impl Hub {
         if path.is_file() || absence.is_file() {
             return Ok(path.is_file().then_some(path));
         }
-        let Some(response) = self.request(Method::GET, model, &commit, name)? else {
-            return files::write(&absence, b"").map(|()| None);
-        };
+        if retrying(|| self.download(model, &commit, name, &path))? {
+            Ok(Some(path))
+        } else {
+            files::write(&absence, b"").map(|()| None)
+        }
+    }
 
+    /// Returns whether the hub has the file.
+    fn download(&self, model: &str, commit: &str, name: &str, path: &Path) -> Result<bool> {
+        let Some(response) = self.request(Method::GET, model, commit, name)? else {
+            return Ok(false);
+        };
         terminal::note(format_args!("Downloading {name} of {model}"));
         let body = response.into_body();
         let bar = terminal::progress_bar(
             body.content_length().unwrap_or(0),
             "[{bar:30}] {bytes}/{total_bytes}, {eta} left",
         );
-        let mut reader = bar.wrap_read(body.into_reader());
-        let written = files::write_with(&path, |file| io::copy(&mut reader, file).map(drop));
+        let (mut reader, mut is_disks_fault) = (bar.wrap_read(body.into_reader()), true);
+        let written = files::write_with(path, |file| {
+            let failed =
+                |error: &io::Error| is_disks_fault = error.kind() == io::ErrorKind::StorageFull;
+            io::copy(&mut reader, file).inspect_err(failed).map(drop)
+        });
         bar.finish_and_clear();
-        written.with_context(|| {
-            format!("the download of {name} of {model} did not finish; run the command again")
-        })?;
-        Ok(Some(path))
+        match written {
+            Err(error) if !is_disks_fault => bail!(Passing(format!(
+                "the download of {name} of {model} did not finish ({}); run the command again",
+                error.root_cause()
+            ))),
+            other => other.map(|()| true),
+        }
     }
 
     /// Only the hub's first answer names the commit, so renames are followed by hand.
     fn latest_commit(&self, model: &str, name: &str) -> Result<String> {
         let head = |model: &str| {
-            self.request(Method::HEAD, model, "main", name)?.with_context(|| {
+            retrying(|| self.request(Method::HEAD, model, "main", name))?.with_context(|| {
                 format!("the hub has no {name} for {model}; check the name, or give a folder that has the file")
             })
         };
@@ -142,11 +158,37 @@ impl Hub {
             Err(ureq::Error::StatusCode(401 | 403)) => bail!(
                 "the hub refuses access to {model}; check the name, and set HF_TOKEN if it is private or gated"
             ),
-            Err(other) => bail!(
-                "cannot download {url} ({other}); check the network, or give a folder that holds the model"
-            ),
+            Err(ureq::Error::StatusCode(status)) => {
+                bail!(Passing(format!("the hub answered {status} for {url}; try again later")))
+            }
+            Err(other) => bail!(Passing(format!(
+                "cannot reach the hub for {url} ({other}); check the network, or give a folder that holds the model"
+            ))),
         }
     }
+}
+
+/// A failure that another try may not meet.
+#[derive(Debug)]
+struct Passing(String);
+
+impl fmt::Display for Passing {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+fn retrying<T>(attempt: impl Fn() -> Result<T>) -> Result<T> {
+    for seconds in [1, 3] {
+        match attempt() {
+            Err(error) if error.is::<Passing>() => {
+                terminal::note(format_args!("The download failed. Trying again in {seconds} s"));
+                std::thread::sleep(Duration::from_secs(seconds));
+            }
+            result => return result,
+        }
+    }
+    attempt()
 }
 
 /// Whether `name` has the form `model` or `owner/model`.

@@ -10,14 +10,19 @@ mod evaluation;
 mod export;
 mod features;
 mod files;
+#[cfg(test)]
+#[path = "../../tests/fuzz.rs"]
+mod fuzz;
 mod hub;
 mod model;
 mod pretrained;
 mod recipe;
+mod records;
 #[cfg(test)]
 #[path = "../../tests/reference/mod.rs"]
 mod reference;
 mod run;
+mod site;
 mod tasks;
 mod teacher;
 mod terminal;

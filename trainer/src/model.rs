@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use burn::tensor::{Device, read_sync};
 use eyelevel_core::bundle::{FileEntry, Manifest};
 use eyelevel_core::report::Paragraph;
-use eyelevel_core::text::{Canonical, paragraphs};
+use eyelevel_core::text::Canonical;
 use eyelevel_core::{Architecture, Checker, Scorer, Scores, Sensitivity};
 use rayon::prelude::*;
 
@@ -37,15 +37,14 @@ impl ModelArgs {
     pub fn open(&self) -> Result<Checker> {
         match &self.model {
             Some(folder) => open_folder(folder),
-            None => open(|path| {
-                let (_, contents) = SHIPPED
-                    .iter()
-                    .find(|(name, _)| *name == path)
-                    .with_context(|| format!("{path} is not built in"))?;
-                Ok(Cow::Borrowed(*contents))
-            }),
+            None => open(|path| shipped_file(path).map(Cow::Borrowed)),
         }
     }
+}
+
+pub fn shipped_file(path: &str) -> Result<&'static [u8]> {
+    let file = SHIPPED.iter().find(|(name, _)| *name == path);
+    Ok(file.with_context(|| format!("{path} is not built in"))?.1)
 }
 
 fn open_folder(folder: &Path) -> Result<Checker> {
@@ -68,14 +67,13 @@ pub fn load<B: AsRef<[u8]>>(
     Checker::on_cpu(manifest, read, &Device::flex())
 }
 
-/// [`Checker::check`], over all cores.
+/// [`Checker::check_paragraphs`], over all cores.
 pub fn check(
     checker: &Checker,
-    document: &str,
+    texts: &[&str],
     sensitivity: Sensitivity,
 ) -> Result<Vec<Paragraph>> {
-    let passages = paragraphs(document);
-    in_shares(&passages, |share| block_on(checker.check_passages(share, sensitivity)))
+    in_shares(texts, |share| block_on(checker.check_paragraphs(share, sensitivity)))
 }
 
 /// [`Checker::score`], over all cores.

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::corpus::Split;
 use crate::engine::Engine;
 use crate::files;
-use crate::recipe::{Keep, Settings, is_plain_name};
+use crate::recipe::{Keep, Precision, Settings, is_plain_name};
 
 pub const FORMAT: u32 = 1;
 pub const RECORD_FILE: &str = "run.json";
@@ -184,7 +184,11 @@ impl FinishedRun {
     pub fn scorer(&self, engine: &dyn Engine) -> Result<Scorer> {
         let architecture = &self.record.identity.architecture;
         let network = Network::load(architecture, &mut self.weights()?.on(&engine.device()))?;
-        Ok(engine.scorer(Tokenizer::new(&self.tokenizer_json()?, architecture)?, network))
+        Ok(engine.scorer(
+            Tokenizer::new(&self.tokenizer_json()?, architecture)?,
+            network,
+            Precision::F32,
+        ))
     }
 
     pub fn weights(&self) -> Result<Arrays> {

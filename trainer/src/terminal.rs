@@ -1,7 +1,9 @@
 //! Results go to standard output, and everything else to standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
@@ -13,6 +15,17 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()>
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
+    }
+}
+
+/// Writes part of a long result, and returns whether anyone still reads it.
+pub fn print_part(part: &[u8], has_styles: bool) -> Result<bool> {
+    // Taking styles out would also take control characters out of JSON and HTML.
+    let mut out: Box<dyn Write> =
+        if has_styles { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+    match out.write_all(part).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        other => other.map(|()| true).context("cannot write to standard output"),
     }
 }
 
@@ -28,6 +41,14 @@ pub fn note(message: impl Display) {
 
 pub fn warning(message: impl Display) {
     labelled("warning", AnsiColor::Yellow, message);
+}
+
+/// For a file that is read more than once, as for each member of a recipe.
+pub fn warn_once(message: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(message.clone())) {
+        warning(message);
+    }
 }
 
 pub fn error(error: &anyhow::Error) {

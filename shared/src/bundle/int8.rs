@@ -1,9 +1,9 @@
 //! Symmetric int8 quantization, with one scale for each row of a matrix.
 
-use safetensors::Dtype;
 use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
 
-use crate::network::Arrays;
+use crate::network::{Array, Arrays, expect_shape};
 use crate::{Error, Result};
 
 /// A matrix `name` is stored as int8, beside its f32 scales in `name.scale`.
@@ -88,6 +88,29 @@ pub fn quantize(weights: &Arrays) -> Result<Vec<u8>> {
     let unwritable = |error| Error::malformed("a tensor", error);
     safetensors::serialize(views.collect::<Result<Vec<_>, _>>().map_err(unwritable)?, None)
         .map_err(unwritable)
+}
+
+/// The weights of a member's `weights.safetensors`, to go on training from. `file` names it in errors.
+pub fn dequantize(file: &str, bytes: &[u8]) -> Result<Arrays> {
+    let tensors = SafeTensors::deserialize(bytes).map_err(|e| Error::malformed(file, e))?;
+    let mut arrays = Arrays::default();
+    for (name, view) in tensors.iter().filter(|(name, _)| !name.ends_with(SCALE_SUFFIX)) {
+        let array = if let (Dtype::I8, &[rows @ (1..), _]) = (view.dtype(), view.shape()) {
+            let scale_name = format!("{name}{SCALE_SUFFIX}");
+            let scales =
+                tensors.tensor(&scale_name).map_err(|_| Error::MissingTensor(scale_name))?;
+            expect_shape(name, scales.shape(), &[rows])?;
+            let matrix = Int8Matrix {
+                values: bytemuck::cast_slice(view.data()).to_vec(),
+                scales: Array::from_view(name, &scales)?.values,
+            };
+            Array { shape: view.shape().into(), values: matrix.dequantize_rows(0..rows) }
+        } else {
+            Array::from_view(name, &view)?
+        };
+        arrays.0.insert(name.into(), array);
+    }
+    Ok(arrays)
 }
 
 #[cfg(test)]

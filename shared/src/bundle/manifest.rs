@@ -33,6 +33,9 @@ pub struct Manifest {
     /// The recipe's name for the validation paragraphs that no member has learned from.
     #[serde(default)]
     pub split: Option<String>,
+    /// Whether those are from a newsroom's own labels, and not from the corpus.
+    #[serde(default)]
+    pub own_labels: bool,
     /// How each sensitivity did on those paragraphs. Older bundles do not say.
     #[serde(default)]
     pub measured: Vec<Measured>,
@@ -153,6 +156,7 @@ impl Manifest {
             probes: Vec::new(),
             trained_on_dev: false,
             split: None,
+            own_labels: false,
             measured: Vec::new(),
         }
     }

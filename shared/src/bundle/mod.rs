@@ -9,7 +9,7 @@ mod reader;
 #[cfg(feature = "model")]
 pub(crate) use int8::Int8Matrix;
 #[cfg(feature = "model")]
-pub use int8::quantize;
+pub use int8::{dequantize, quantize};
 pub use manifest::{FileEntry, Manifest, Measured, Member, Probe, sha256_hex};
 #[cfg(feature = "model")]
 pub(crate) use reader::Int8Weights;

@@ -8,9 +8,9 @@ use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
 /// A matrix, or a block or transpose of one, inside a slice.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    values: &'a [f32],
-    shape: [usize; 2],
-    strides: [usize; 2],
+    pub(super) values: &'a [f32],
+    pub(super) shape: [usize; 2],
+    pub(super) strides: [usize; 2],
 }
 
 impl<'a> View<'a> {
@@ -147,7 +147,7 @@ impl Panels {
 
     /// Cuts `[depth, breadth]` into panels of `[depth, width]`. What pads the last is never stored.
     #[inline(always)]
-    fn pack(&mut self, factor: View, width: usize) {
+    pub(super) fn pack(&mut self, factor: View, width: usize) {
         let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
         (self.depth, self.breadth, self.paired) = (depth, breadth, false);
         let length = depth * breadth.next_multiple_of(width);
@@ -182,7 +182,7 @@ impl Panels {
     }
 
     #[inline(always)]
-    fn panels(&self, width: usize) -> impl Iterator<Item = &[f32]> {
+    pub(super) fn panels(&self, width: usize) -> impl Iterator<Item = &[f32]> {
         bytemuck::cast_slice(&self.lines)
             .chunks_exact(self.depth * width)
             .take(self.breadth.div_ceil(width))

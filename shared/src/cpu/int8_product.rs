@@ -113,7 +113,7 @@ fn round_row(row: &[f32], rounded: &mut [i16]) -> f32 {
 }
 
 #[inline(always)]
-fn tile<S: Simd>(simd: S, left: &[i32], right: &[i16]) -> Tile<S> {
+pub(super) fn tile<S: Simd>(simd: S, left: &[i32], right: &[i16]) -> Tile<S> {
     let mut sums = [[simd.splat_int(0); 2]; MOST_ROWS];
     for (left, right) in left.chunks_exact(S::ROWS).zip(right.chunks_exact(2 * S::COLUMNS)) {
         let halves = [simd.load_pairs(right), simd.load_pairs(&right[S::COLUMNS..])];

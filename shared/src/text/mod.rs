@@ -1,11 +1,15 @@
 //! From a document to the text that the network reads, and back to the writer's offsets.
 
+#[cfg(feature = "model")]
+mod addresses;
 mod canonical;
 mod glyphs;
 mod paragraphs;
 mod quotes;
 mod spacing;
 
+#[cfg(feature = "model")]
+pub(crate) use addresses::without_addresses;
 pub use canonical::{Canonical, Word};
 pub use paragraphs::{Passage, paragraphs};
 pub(crate) use quotes::quoted_chars;

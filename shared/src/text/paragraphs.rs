@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::glyphs::is_invisible;
 
 /// No one wraps text wider than this, so a longer line is a paragraph.
@@ -44,21 +46,24 @@ struct Line<'a> {
     text: &'a str,
     byte: usize,
     chars: Range<usize>,
+    /// How many of its characters take no room.
+    invisible: usize,
     /// Whether a blank line or a paragraph separator comes before it.
     starts_block: bool,
 }
 
 impl Line<'_> {
     fn width(&self) -> usize {
-        self.chars.len()
+        self.chars.len() - self.invisible
     }
 
     fn content(&self) -> &str {
-        self.text.trim_start_matches(['>', ' '])
+        self.text.trim_start_matches(|char| matches!(char, '>' | ' ') || is_invisible(char))
     }
 
     fn ends_sentence(&self) -> bool {
-        let text = self.text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']']);
+        let text =
+            self.text.trim_end_matches(|char| is_invisible(char) || "\"'”’»)]".contains(char));
         text.ends_with(['.', '!', '?', ':', '…'])
     }
 
@@ -78,6 +83,8 @@ fn lines(document: &str) -> Vec<Line<'_>> {
     };
     let is_blank = |char: char| char.is_whitespace() || is_invisible(char);
 
+    let takes_no_room = |char: char| is_invisible(char) || is_combining_mark(char);
+
     let mut lines = Vec::new();
     let (mut byte, mut position, mut starts_block) = (0, 0, true);
     for raw in document.split_inclusive(is_line_end) {
@@ -92,6 +99,7 @@ fn lines(document: &str) -> Vec<Line<'_>> {
                 text,
                 byte: byte + indent.len(),
                 chars: start..start + text.chars().count(),
+                invisible: if text.is_ascii() { 0 } else { text.matches(takes_no_room).count() },
                 starts_block,
             });
             starts_block = raw.ends_with(PARAGRAPH_ENDS);

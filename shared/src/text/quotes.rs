@@ -1,5 +1,9 @@
 //! Tells a source's words from the writer's own.
 
+use unicode_normalization::char::is_combining_mark;
+
+use super::glyphs::is_invisible;
+
 /// For each character of a paragraph, whether it is inside quotation marks or a block quote.
 pub(crate) fn quoted_chars(paragraph: &str) -> Vec<bool> {
     let chars: Vec<char> = paragraph.chars().collect();
@@ -10,8 +14,13 @@ pub(crate) fn quoted_chars(paragraph: &str) -> Vec<bool> {
 }
 
 fn neighbours(chars: &[char], at: usize) -> (char, char) {
-    let before = at.checked_sub(1).map_or(' ', |before| chars[before]);
-    (before, chars.get(at + 1).copied().unwrap_or(' '))
+    // An accent typed apart from its letter ends a word, as the letter would.
+    let shown = |&char: &char| {
+        (!is_invisible(char)).then_some(if is_combining_mark(char) { 'e' } else { char })
+    };
+    let (before, after) =
+        (chars[..at].iter().rev().find_map(shown), chars[at + 1..].iter().find_map(shown));
+    (before.unwrap_or(' '), after.unwrap_or(' '))
 }
 
 fn mark_double_quotes(chars: &[char], quoted: &mut [bool]) {

@@ -17,15 +17,15 @@ use crate::{files, terminal};
 /// Measure a bundle on the corpus and the behaviour suite, or the mean of some members' saved scores
 #[derive(clap::Args)]
 pub struct Eval {
-    /// The folder with the Don't Patronize Me! files. Without it, only the behaviour suite is run
-    #[arg(long, value_name = "DIR")]
+    /// The corpus's folder, or a file of your own labels. Without it, only the behaviour suite is run
+    #[arg(long, value_name = "DIR|FILE")]
     data: Option<PathBuf>,
     /// Also count how much ordinary reporting is flagged: JSON Lines with an `id` and a `text`
     #[arg(long, value_name = "FILE", conflicts_with = "scores")]
     news: Option<PathBuf>,
-    /// The paragraphs to measure on
-    #[arg(long, value_enum, default_value = "dev", requires = "data")]
-    split: Split,
+    /// The paragraphs to measure on [default: dev, or what the model has not seen of a file without one]
+    #[arg(long, value_enum, requires = "data")]
+    split: Option<Split>,
     /// How to print the figures
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -49,6 +49,8 @@ enum Split {
     Validation,
     /// For reporting on a finished model, and nothing else
     Dev,
+    /// Every row of a file of your own, for a model that has learned none of them
+    All,
 }
 
 #[derive(Serialize)]
@@ -71,31 +73,44 @@ impl Display for OfBundle {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let part = match self.split {
-            Split::Validation => Part::Validation,
-            Split::Dev => Part::Dev,
-        };
-        if self.saved.scores.is_empty() { self.of_bundle(part) } else { self.of_scores(part) }
+        if self.saved.scores.is_empty() { self.of_bundle() } else { self.of_scores() }
     }
 
-    fn of_bundle(&self, part: Part) -> Result<()> {
+    /// None for all of a file.
+    fn part(&self, corpus: &Corpus, may_have_learned_it: bool) -> Result<Option<Part>> {
+        Ok(match self.split {
+            Some(Split::Validation) => Some(Part::Validation),
+            Some(Split::All) => None,
+            None if corpus.is_own() && corpus.own()?.held_back().is_empty() => {
+                if may_have_learned_it {
+                    terminal::note(
+                        "Measuring on the validation rows. If the model has not learned from this file, add --split all.",
+                    );
+                }
+                may_have_learned_it.then_some(Part::Validation)
+            }
+            Some(Split::Dev) | None => Some(Part::Dev),
+        })
+    }
+
+    fn of_bundle(&self) -> Result<()> {
         let checker = self.model.open()?;
         let (manifest, sensitivity) = (checker.manifest(), self.options.sensitivity);
         let news = self.news.as_deref().map(unlabelled_rows).transpose()?;
         let on_corpus = |corpus: Corpus| {
+            let part = self.part(&corpus, manifest.own_labels)?;
             ensure!(
-                part != Part::Dev || !manifest.trained_on_dev,
+                part != Some(Part::Dev) || !manifest.trained_on_dev,
                 "{} was trained on the dev split, so dev scores would mean nothing; use --split validation",
                 manifest.title()
             );
-            let rows = part.rows(&corpus, corpus::Split::of_bundle(manifest)?, None)?;
-            Ok(Summary::new(
-                manifest,
-                &part.name(),
-                &rows,
-                &model::score(&checker, &rows)?,
-                sensitivity,
-            ))
+            let (name, rows) = match part {
+                Some(part) => {
+                    (part.name(), part.rows(&corpus, corpus::Split::of_bundle(manifest)?, None)?)
+                }
+                None => ("all".into(), corpus.own()?.all()),
+            };
+            Ok(Summary::new(manifest, &name, &rows, &model::score(&checker, &rows)?, sensitivity))
         };
         self.print(&OfBundle {
             schema: 1,
@@ -106,9 +121,11 @@ impl Eval {
         })
     }
 
-    fn of_scores(&self, part: Part) -> Result<()> {
+    fn of_scores(&self) -> Result<()> {
         let corpus =
             Corpus::new(self.data.clone().context("--scores needs the labels in --data DIR")?);
+        let part =
+            self.part(&corpus, true)?.context("saved scores are measured on validation or dev")?;
         let open = |folders| self.saved.ensemble(folders, &corpus, part);
         let ensemble = open(&self.saved.scores)?;
         let baseline = (!self.baseline.is_empty()).then(|| open(&self.baseline)).transpose()?;

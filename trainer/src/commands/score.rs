@@ -96,7 +96,15 @@ impl Score {
             !parts.is_empty(),
             "a member that was trained on dev gets no dev scores; choose other --splits"
         );
-        parts.into_iter().map(|part| Ok((part, rows(part)?))).collect()
+        let parts =
+            parts.into_iter().map(|part| Ok((part, rows(part)?))).collect::<Result<Vec<_>>>()?;
+        for Row { id, .. } in parts.iter().flat_map(|(_, rows)| rows) {
+            ensure!(
+                !id.starts_with(['=', '+', '-', '@']),
+                "the id {id:?} would be a formula if scores.csv were opened in a spreadsheet; rename it"
+            );
+        }
+        Ok(parts)
     }
 }
 

@@ -1,6 +1,8 @@
-//! The Don't Patronize Me! corpus, as its authors hand it out for SemEval-2022 Task 4.
+//! The Don't Patronize Me! corpus, as its authors hand it out for SemEval-2022 Task 4, or a
+//! newsroom's own labels in its place.
 
 mod labelled;
+mod own;
 mod spans;
 mod table;
 mod validation;
@@ -12,15 +14,16 @@ use anyhow::{Context, Result, bail, ensure};
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Category, PerCategory, Scores};
 
-use crate::terminal;
+use crate::{files, terminal};
 pub use labelled::read_labelled;
+use own::OwnLabels;
 use spans::Spans;
 use table::read_table;
 pub use table::{Record, read_named_columns};
 pub use validation::Split;
 
 /// What every model trained on this corpus has to say about itself.
-pub const TERMS: &str = "For research use only. Trained on Don't Patronize Me! (Carla Pérez-Almendros, Luis Espinosa-Anke and Steven Schockaert, 2020), whose terms allow no other use.";
+const TERMS: &str = "For research use only. Trained on Don't Patronize Me! (Carla Pérez-Almendros, Luis Espinosa-Anke and Steven Schockaert, 2020), whose terms allow no other use.";
 
 const PARAGRAPHS_FILE: &str = "dontpatronizeme_pcl.tsv";
 const SPANS_FILE: &str = "dontpatronizeme_categories.tsv";
@@ -63,6 +66,8 @@ pub struct Labels {
     /// The two annotators' combined grade, from 0 to 4.
     pub grade: u8,
     pub categories: PerCategory<bool>,
+    /// Whether `categories` only means that nobody has said.
+    pub categories_unknown: bool,
     /// For each canonical word, the categories of the spans that it lies in. Empty if spans are unknown.
     pub words: Vec<PerCategory<bool>>,
     pub lesson: Option<Lesson>,
@@ -93,8 +98,11 @@ pub struct TrainingRows {
 impl TrainingRows {
     /// Holds out the validation rows. `source` is named if a part lacks positives or negatives.
     pub fn divide(rows: Vec<Row>, split: Split, source: &str) -> Result<Self> {
-        let rows = split.hold_out(rows);
-        for (name, rows) in [("training", &rows.train), ("validation", &rows.validation)] {
+        split.hold_out(rows).with_both_kinds(source)
+    }
+
+    fn with_both_kinds(self, source: &str) -> Result<Self> {
+        for (name, rows) in [("training", &self.train), ("validation", &self.validation)] {
             let positives = rows.iter().filter(|row| row.labels.is_pcl()).count();
             ensure!(
                 0 < positives && positives < rows.len(),
@@ -102,34 +110,63 @@ impl TrainingRows {
                 rows.len()
             );
         }
-        Ok(rows)
+        Ok(self)
     }
 }
 
 #[derive(clap::Args)]
 pub struct Corpus {
-    /// The folder with the Don't Patronize Me! files (see docs/training.md)
-    #[arg(long = "data", value_name = "DIR")]
-    folder: PathBuf,
+    /// The folder with the Don't Patronize Me! files, or your own labels in CSV, TSV or JSON Lines
+    #[arg(long = "data", value_name = "DIR|FILE")]
+    path: PathBuf,
 }
 
 impl Corpus {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
+    pub fn new(path: PathBuf) -> Self {
+        Self { path }
     }
 
-    /// Never opens the dev split, so nothing that trains or tunes can see it.
+    /// Whether it is a newsroom's file.
+    pub fn is_own(&self) -> bool {
+        self.path.is_file()
+    }
+
+    pub fn own(&self) -> Result<OwnLabels> {
+        ensure!(self.is_own(), "that needs a file of your own labels as --data");
+        OwnLabels::read(&self.path)
+    }
+
+    pub fn terms(&self) -> String {
+        match self.path.file_name().filter(|_| self.is_own()) {
+            Some(name) => format!("Trained on {}, whose owner's terms apply.", name.display()),
+            None => TERMS.into(),
+        }
+    }
+
+    /// Never returns the dev split, so nothing that trains or tunes can see it.
     pub fn training(&self, split: Split) -> Result<TrainingRows> {
+        if self.is_own() {
+            return self.own()?.training(split);
+        }
         TrainingRows::divide(self.labelled(TRAIN_FILE)?, split, TRAIN_FILE)
     }
 
     pub fn folder(&self) -> &Path {
-        &self.folder
+        if self.is_own() { files::folder_of(&self.path) } else { &self.path }
     }
 
     /// In the order of the split's file.
     pub fn dev(&self) -> Result<Vec<Row>> {
-        self.labelled(DEV_FILE)
+        if !self.is_own() {
+            return self.labelled(DEV_FILE);
+        }
+        let rows = self.own()?.held_back();
+        ensure!(
+            !rows.is_empty(),
+            "no row of {} has `test` in a column `split`; mark some, or ask for other splits",
+            self.path.display()
+        );
+        Ok(rows)
     }
 
     /// In the order of the file.
@@ -189,11 +226,15 @@ impl Corpus {
     }
 
     fn file(&self, name: &str) -> Result<PathBuf> {
-        let path = Path::new(&self.folder).join(name);
+        let path = self.path.join(name);
+        ensure!(
+            !self.is_own(),
+            "only the corpus has an unlabelled test split; ask for other splits"
+        );
         if !path.is_file() {
             bail!(
-                "{} is missing. --data takes the folder of the Don't Patronize Me! corpus, which its authors hand out on request at github.com/Perez-AlmendrosC/dontpatronizeme",
-                path.display()
+                "{} is missing. --data takes a file of your own labels, or the folder of the Don't Patronize Me! corpus, which its authors hand out on request at github.com/Perez-AlmendrosC/dontpatronizeme",
+                if self.path.exists() { &path } else { &self.path }.display()
             );
         }
         Ok(path)

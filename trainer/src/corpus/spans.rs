@@ -23,7 +23,7 @@ const COLUMNS: [&str; 10] = [
     "number_of_annotators",
 ];
 
-const CORPUS_NAMES: PerCategory<&str> = PerCategory([
+pub const CORPUS_NAMES: PerCategory<&str> = PerCategory([
     "Unbalanced_power_relations",
     "Shallow_solution",
     "Presupposition",
@@ -106,11 +106,17 @@ pub fn mark(
 
 /// The occurrence of `span` nearest to `start`. The corpus's offsets are often a character off.
 pub fn locate(paragraph: &str, span: &str, start: usize) -> Option<Range<usize>> {
+    let (paragraph, span) = (with_plain_spaces(paragraph), with_plain_spaces(span));
     let starts = paragraph
         .char_indices()
         .enumerate()
-        .filter(|(_, (byte, _))| !span.is_empty() && paragraph[*byte..].starts_with(span));
+        .filter(|(_, (byte, _))| !span.is_empty() && paragraph[*byte..].starts_with(&span));
     let nearest =
         starts.map(|(position, _)| position).min_by_key(|position| position.abs_diff(start))?;
     Some(nearest..nearest + span.chars().count())
+}
+
+/// Whoever types a span cannot see that the text has a no-break space or a line end there.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace(char::is_whitespace, " ")
 }

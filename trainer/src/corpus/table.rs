@@ -36,7 +36,11 @@ impl fmt::Display for Record {
 
 /// The data rows, past any disclaimer, header and empty rows. Each has all of `columns`.
 pub fn read_table(path: &Path, delimiter: u8, columns: &[&str]) -> Result<Vec<Record>> {
-    let mut records = parse(path, &files::read_text(path)?, delimiter)?;
+    let text = files::read_text(path)?;
+    // Where the comma is the decimal mark, spreadsheets save CSV with semicolons.
+    let has_semicolons = text.matches([',', ';']).next() == Some(";");
+    let delimiter = if delimiter == b',' && has_semicolons { b';' } else { delimiter };
+    let mut records = parse(path, &text, delimiter)?;
     records.retain(|record| !record.field(0).eq_ignore_ascii_case(columns[0]));
     expect_columns(path, &records, delimiter, columns).map(|()| records)
 }

@@ -26,12 +26,12 @@ fn small_corpus() -> (TempDir, Corpus) {
     for (name, contents) in files {
         fs::write(folder.path().join(name), contents).unwrap();
     }
-    let corpus = Corpus { folder: folder.path().into() };
+    let corpus = Corpus { path: folder.path().into() };
     (folder, corpus)
 }
 
 fn edit(corpus: &Corpus, name: &str, change: impl Fn(&str) -> String) {
-    let path = corpus.folder.join(name);
+    let path = corpus.path.join(name);
     fs::write(&path, change(&fs::read_to_string(&path).unwrap())).unwrap();
 }
 
@@ -70,6 +70,13 @@ fn a_trip_through_windows_changes_nothing() {
         edit(&corpus, name, |text| format!("\u{FEFF}{}\r\n\r\n", text.replace('\n', "\r\n")));
     }
     assert_eq!(format!("{:?}", corpus.dev().unwrap()), before);
+
+    edit(&corpus, DEV_FILE, |text| text.replace(",\"", ";").replace('"', "").replace("d,l", "d;l"));
+    let [paragraphs, spans] = [PARAGRAPHS_FILE, SPANS_FILE].map(|name| corpus.path.join(name));
+    let [wide, narrow] = [&paragraphs, &spans].map(|path| fs::read_to_string(path).unwrap());
+    fs::write(paragraphs, Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+    fs::write(spans, Vec::from_iter(narrow.chars().skip(1).map(|char| char as u8))).unwrap();
+    assert_eq!(format!("{:?}", corpus.dev().unwrap()), before);
 }
 
 #[test]
@@ -95,7 +102,7 @@ fn the_real_corpus_has_its_published_counts() {
     let Some(folder) = std::env::var_os("EYELEVEL_DATA") else {
         return terminal::note("skipped: EYELEVEL_DATA does not name the corpus");
     };
-    let corpus = Corpus { folder: folder.into() };
+    let corpus = Corpus { path: folder.into() };
     let (TrainingRows { train, validation }, dev) =
         (corpus.training(Split::default()).unwrap(), corpus.dev().unwrap());
     let counts = |rows: &[Row]| (rows.len(), rows.iter().filter(|row| row.labels.is_pcl()).count());

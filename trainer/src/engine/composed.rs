@@ -18,7 +18,7 @@ impl Engine for Composed {
         self.0.seed(pass.seed);
         let kernels = Portable::new(&self.device().autodiff());
         let kernels = match pass.precision {
-            Precision::F32 => kernels,
+            Precision::F32 | Precision::Int16 => kernels,
             Precision::Bf16 => kernels.with_bf16_products(),
         };
         network.forward(batch, &kernels, pass.dropout)
@@ -33,7 +33,7 @@ impl Engine for Composed {
         encoder.forward(batch, &Portable::new(&self.0), 0.0)
     }
 
-    fn scorer(&self, tokenizer: Tokenizer, network: Network<Tensor<2>>) -> Scorer {
+    fn scorer(&self, tokenizer: Tokenizer, network: Network<Tensor<2>>, _: Precision) -> Scorer {
         Scorer::new(tokenizer, network, Portable::new(&self.0), Batching::Packed { tokens: 4096 })
     }
 

@@ -53,8 +53,13 @@ pub trait Engine {
         batch: &Batch,
     ) -> Tensor<2>;
 
-    /// For inference in full precision.
-    fn scorer(&self, tokenizer: Tokenizer, network: Network<Tensor<2>>) -> Scorer;
+    /// For inference, in at least that precision.
+    fn scorer(
+        &self,
+        tokenizer: Tokenizer,
+        network: Network<Tensor<2>>,
+        precision: Precision,
+    ) -> Scorer;
 
     /// The sum of the squares of all their numbers.
     fn squared_norm(&self, tensors: Vec<Tensor<1>>) -> f64;

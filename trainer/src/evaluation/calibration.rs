@@ -2,11 +2,12 @@
 
 use eyelevel_core::{Calibration, PerCategory, Platt, Scores, logit};
 
-use super::metrics::{Point, category_points, pcl_points};
+use super::metrics::{Point, category_points, pcl_points, with_known_categories};
 use crate::corpus::Row;
 
 pub fn fit_calibration(rows: &[Row], scores: &[Scores]) -> Calibration {
-    let points = PerCategory::from_fn(|category| category_points(rows, scores, category));
+    let known = with_known_categories(rows, scores);
+    let points = PerCategory::from_fn(|category| category_points(&known.0, &known.1, category));
     // A rare category has a handful of positives, so each is pulled toward the line for all seven.
     let common = fit_line(&points.0.concat(), Platt::IDENTITY);
     Calibration::new(

@@ -13,6 +13,12 @@ pub fn pcl_points(rows: &[Row], scores: &[Scores]) -> Vec<Point> {
     scores.iter().zip(rows).map(|(scores, row)| (scores.pcl, row.labels.is_pcl())).collect()
 }
 
+/// The rows whose categories are known, with their scores.
+pub fn with_known_categories(rows: &[Row], scores: &[Scores]) -> (Vec<Row>, Vec<Scores>) {
+    let known = rows.iter().zip(scores).filter(|(row, _)| !row.labels.categories_unknown);
+    known.map(|(row, scores)| (row.clone(), scores.clone())).unzip()
+}
+
 pub fn category_points(rows: &[Row], scores: &[Scores], category: Category) -> Vec<Point> {
     scores
         .iter()

@@ -62,12 +62,14 @@ impl Summary {
         let threshold = thresholds.pcl.at(sensitivity);
         let predicted: Vec<_> =
             scores.iter().map(|scores| thresholds.categories_of(scores, sensitivity)).collect();
-        let categories =
-            PerCategory::from_fn(|category| {
-                Figures::from(Counts::of(predicted.iter().zip(rows).map(|(predicted, row)| {
-                    (predicted[category], row.labels.categories[category])
-                })))
-            });
+        let categories = PerCategory::from_fn(|category| {
+            let known =
+                predicted.iter().zip(rows).filter(|(_, row)| !row.labels.categories_unknown);
+            Figures::from(Counts::of(
+                known
+                    .map(|(predicted, row)| (predicted[category], row.labels.categories[category])),
+            ))
+        });
         let mut communities = BTreeMap::<_, Vec<_>>::new();
         for (row, &point) in rows.iter().zip(&points).filter(|(row, _)| !row.keyword.is_empty()) {
             communities.entry(row.keyword.clone()).or_default().push(point);
@@ -96,7 +98,10 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "The {} split ({} paragraphs)\n", self.split, self.paragraphs)?;
+        match &*self.split {
+            "all" => writeln!(out, "All {} paragraphs\n", self.paragraphs)?,
+            split => writeln!(out, "The {split} split ({} paragraphs)\n", self.paragraphs)?,
+        }
         writeln!(
             out,
             "{:<20} {:>9} {:>9} {:>7} {:>6}",

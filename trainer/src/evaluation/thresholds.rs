@@ -2,7 +2,9 @@
 
 use eyelevel_core::{PclThresholds, PerCategory, Scores, Sensitivity, Thresholds, logit, sigmoid};
 
-use super::metrics::{Counts, Point, best_threshold, category_points, pcl_points};
+use super::metrics::{
+    Counts, Point, best_threshold, category_points, pcl_points, with_known_categories,
+};
 use crate::corpus::Row;
 
 const LEAST_THRESHOLD: f32 = 0.01;
@@ -11,12 +13,13 @@ const SHRINKAGE: f32 = 10.0;
 
 pub fn fit_thresholds(rows: &[Row], scores: &[Scores]) -> Thresholds {
     let pcl = pcl_thresholds(&pcl_points(rows, scores));
+    let known = with_known_categories(rows, scores);
     let categories = category_thresholds(&PerCategory::from_fn(|category| {
         // A clean paragraph gets no category, whatever its category scores.
         let gate = |((score, actual), scores): (Point, &Scores)| {
             (if scores.pcl >= pcl.normal { score } else { 0.0 }, actual)
         };
-        category_points(rows, scores, category).into_iter().zip(scores).map(gate).collect()
+        category_points(&known.0, &known.1, category).into_iter().zip(&known.1).map(gate).collect()
     }));
     let with = |highlight| Thresholds::new(pcl, categories, highlight);
     with(best_of_grid(20, |highlight| {

@@ -102,6 +102,8 @@ impl Outputs {
 pub enum Precision {
     F32,
     Bf16,
+    /// On a GPU, which has no such products, this is f32.
+    Int16,
 }
 
 impl Default for Settings {

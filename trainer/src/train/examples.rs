@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::corpus::{Labels, Lesson, Row};
-use crate::features;
+use crate::recipe::Settings;
+use crate::{features, terminal};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Example {
@@ -17,6 +18,8 @@ pub struct Example {
     pub in_every_epoch: bool,
     /// PCL, and then each category.
     pub targets: [f32; PARAGRAPH_OUTPUTS],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub categories_unknown: bool,
     /// For each id. Punctuation and special tokens belong to no word, and have none.
     /// Nor has any token of a row without spans.
     #[serde(serialize_with = "certain_as_booleans")]
@@ -70,6 +73,7 @@ pub fn examples(
                 .collect(),
             ids: window.ids,
             features: features::for_network(architecture, std::slice::from_ref(text)),
+            categories_unknown: labels.categories_unknown && labels.lesson.is_none(),
             in_every_epoch: labels.is_pcl() || labels.in_every_epoch,
             targets: std::array::from_fn(|output| match output {
                 0 => targets.pcl,
@@ -78,6 +82,25 @@ pub fn examples(
         });
     }
     Ok(examples)
+}
+
+/// For a network with a new head.
+pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row]) {
+    let lacks = |has: fn(&Labels) -> bool| !rows.iter().any(|row| has(&row.labels));
+    for (is_untaught, labels, output) in [
+        (
+            settings.category_weight > 0.0 && lacks(|it| !it.categories_unknown),
+            "categories",
+            "categories",
+        ),
+        (settings.span_weight > 0.0 && lacks(|it| !it.words.is_empty()), "spans", "highlights"),
+    ] {
+        if is_untaught {
+            terminal::warn_once(format!(
+                "the labels have no {labels}, so the {output} of `{member}` will mean nothing; add some, or start from a bundle"
+            ));
+        }
+    }
 }
 
 /// The row's labels, mixed with its teachers' scores if it has those.
@@ -100,7 +123,10 @@ fn targets(labels: &Labels, label_targets: [f32; 5]) -> Scores {
         .map(|(at, &taught)| mix_all(gold.words.get(at).copied().unwrap_or(taught), taught));
     Scores::new(
         mix(gold.pcl, scores.pcl),
-        mix_all(gold.categories, scores.categories),
+        mix_all(
+            if labels.categories_unknown { scores.categories } else { gold.categories },
+            scores.categories,
+        ),
         words.collect(),
     )
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use eyelevel_core::bundle::sha256_hex;
+use eyelevel_core::bundle::{Manifest, sha256_hex};
 use eyelevel_core::network::{Arrays, Part, fresh_head};
 use eyelevel_core::{Architecture, Tokenizer};
 use rand::{Rng, SeedableRng};
@@ -13,13 +13,13 @@ use serde_json::json;
 
 use super::checkpoint::{self, Checkpoint, State};
 use super::epochs::batches;
-use super::examples::{Example, examples};
+use super::examples::{Example, examples, warn_of_untaught_outputs};
 use super::folder::Folder;
 use super::learner::Learner;
 use super::progress::Progress;
 use super::schedule::rate_share;
 use super::validation;
-use crate::corpus::{Row, TERMS, TrainingRows};
+use crate::corpus::{Row, TrainingRows};
 use crate::device::Backend;
 use crate::encoder::EncoderFiles;
 use crate::model;
@@ -43,6 +43,7 @@ pub enum Outcome {
 
 pub struct Job {
     name: String,
+    terms: String,
     identity: Identity,
     initial_weights: Arrays,
     tokenizer_json: Vec<u8>,
@@ -62,7 +63,7 @@ impl Job {
         if settings.lowercase {
             encoder.lowercase()?;
         }
-        let EncoderFiles { pretrained, tokenizer_json } = encoder;
+        let EncoderFiles { pretrained, tokenizer_json, bundle } = encoder;
         let layers = pretrained.config.layers;
         ensure!(
             settings.frozen_layers <= layers,
@@ -83,9 +84,20 @@ impl Job {
         );
 
         let mut initial_weights = earlier.map_or(Ok(pretrained.weights), FinishedRun::weights)?;
-        initial_weights.0.retain(|name, _| Part::of(name) != Part::Head);
-        let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
-        initial_weights.0.extend(fresh_head(&architecture, || rng.random_range(-1.0..1.0)).0);
+        let has_same_head = |bundle: &Manifest| {
+            let theirs = &bundle.members[0].architecture;
+            (theirs.pooling, theirs.head) == (architecture.pooling, architecture.head)
+        };
+        if earlier.is_some() || !bundle.as_ref().is_some_and(has_same_head) {
+            initial_weights.0.retain(|name, _| Part::of(name) != Part::Head);
+            let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
+            initial_weights.0.extend(fresh_head(&architecture, || rng.random_range(-1.0..1.0)).0);
+            warn_of_untaught_outputs(name, &settings, &rows.train);
+        }
+        ensure!(
+            settings.train_on_dev || !bundle.as_ref().is_some_and(|bundle| bundle.trained_on_dev),
+            "the bundle was trained on the dev split, and would pass it on; set `train_on_dev`"
+        );
 
         let validation: Vec<_> =
             rows.validation.iter().map(|row| (row.text.text(), row.labels.is_pcl())).collect();
@@ -95,12 +107,20 @@ impl Job {
         let identity = Identity { settings, architecture, inputs_sha256 };
         Ok(Self {
             name: name.into(),
+            terms: bundle.map(|bundle| bundle.terms).unwrap_or_default(),
             identity,
             initial_weights,
             tokenizer_json,
             examples,
             validation: rows.validation,
         })
+    }
+
+    /// A model carries the terms of everything that it has learned from.
+    pub fn add_terms(&mut self, terms: &str) {
+        if !self.terms.contains(terms) {
+            self.terms = format!("{} {terms}", self.terms).trim_start().into();
+        }
     }
 
     pub fn identity(&self) -> &Identity {
@@ -257,7 +277,7 @@ impl Job {
         let record = Record {
             format: run::FORMAT,
             member: self.name.clone(),
-            terms: TERMS.into(),
+            terms: self.terms.clone(),
             identity: self.identity.clone(),
             epochs_run,
             best,

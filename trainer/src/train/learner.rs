@@ -108,7 +108,7 @@ impl<'a> Learner<'a> {
     /// The network as it stands, for inference.
     pub fn scorer(&self, tokenizer: Tokenizer) -> Result<Scorer> {
         let network = Network::load(self.architecture, &mut self.parameters.constant())?;
-        Ok(self.engine.scorer(tokenizer, network))
+        Ok(self.engine.scorer(tokenizer, network, self.settings.precision))
     }
 }
 

@@ -13,11 +13,20 @@ use crate::teacher::{Blend, Part, Teacher, Weighting, unlabelled_rows};
 /// Rows with a PCL score from here up are in every epoch. The rest have little to teach.
 const WORTH_EVERY_EPOCH: f32 = 0.1;
 
-/// The member's teachers, chosen and weighted on validation.
-pub fn teachers(sources: &Sources, settings: &Settings, validation: &[Row]) -> Result<Blend> {
+fn candidates(sources: &Sources, settings: &Settings) -> Result<Vec<Teacher>> {
     let folders: Vec<_> =
         settings.teachers.iter().map(|folder| sources.recipe_folder.join(folder)).collect();
-    let teachers = Teacher::find_all(&folders)?;
+    Teacher::find_all(&folders)
+}
+
+/// Those of the teachers' training data, which pass to the student.
+pub fn terms(sources: &Sources, settings: &Settings) -> Result<Vec<String>> {
+    Ok(candidates(sources, settings)?.iter().map(|it| it.record().terms.clone()).collect())
+}
+
+/// The member's teachers, chosen and weighted on validation.
+pub fn teachers(sources: &Sources, settings: &Settings, validation: &[Row]) -> Result<Blend> {
+    let teachers = candidates(sources, settings)?;
     for record in teachers.iter().map(Teacher::record) {
         let (name, theirs) = (&record.member, &record.identity.settings);
         ensure!(
@@ -57,7 +66,10 @@ pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) ->
     };
     rows.train = taught(Part::Train, std::mem::take(&mut rows.train), settings.gold_share())?;
 
-    let mut unlabelled = taught(Part::Test, sources.corpus.test()?, 0.0)?;
+    let mut unlabelled = Vec::new();
+    if !sources.corpus.is_own() {
+        unlabelled = taught(Part::Test, sources.corpus.test()?, 0.0)?;
+    }
     if let Some(file) = &settings.transfer {
         unlabelled.extend(taught(
             Part::Transfer,

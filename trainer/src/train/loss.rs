@@ -38,7 +38,11 @@ impl Loss {
     pub fn of(&self, logits: Logits, examples: &[&Example]) -> Tensor<1> {
         let paragraph_terms = examples.iter().flat_map(|example| {
             let boosts = [1.0].into_iter().chain(self.boosts);
-            example.targets.into_iter().zip(self.paragraph).zip(boosts).map(boosted)
+            let mut weights = self.paragraph;
+            if example.categories_unknown {
+                weights[1..].fill(0.0);
+            }
+            example.targets.into_iter().zip(weights).zip(boosts).map(boosted)
         });
         let token_terms =
             examples.iter().flat_map(|example| &example.token_targets).flat_map(|targets| {

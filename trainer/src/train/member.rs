@@ -1,5 +1,6 @@
 //! All the runs that make one member: its intermediate tasks, then each trial of its sweep.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -132,13 +133,13 @@ impl Sources<'_> {
         earlier: Option<&FinishedRun>,
     ) -> Result<Job> {
         let rows = self.rows(settings)?;
-        Job::prepare(
-            name,
-            settings.clone(),
-            encoder::load(&settings.encoder, self.recipe_folder)?,
-            earlier,
-            rows,
-        )
+        let encoder = encoder::load(&settings.encoder, self.recipe_folder)?;
+        let mut job = Job::prepare(name, settings.clone(), encoder, earlier, rows)?;
+        job.add_terms(&self.corpus.terms());
+        if !settings.teachers.is_empty() {
+            lessons::terms(self, settings)?.iter().for_each(|terms| job.add_terms(terms));
+        }
+        Ok(job)
     }
 
     fn rows(&self, settings: &Settings) -> Result<TrainingRows> {
@@ -150,13 +151,29 @@ impl Sources<'_> {
         }
         rows.train.extend(translated.into_iter().flatten());
         for file in &settings.labelled {
-            rows.train.extend(read_labelled(&self.recipe_folder.join(file))?);
+            add_labelled(&self.recipe_folder.join(file), &mut rows)?;
         }
         if settings.train_on_dev {
             rows.train.extend(self.corpus.dev()?);
         }
         Ok(rows)
     }
+}
+
+fn add_labelled(file: &Path, rows: &mut TrainingRows) -> Result<()> {
+    let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
+    for mut labelled in read_labelled(file)? {
+        labelled.row.labels.in_every_epoch = true;
+        if held_out.contains(labelled.row.text.text()) {
+            let place = format!("{}, line {}", file.display(), labelled.line);
+            terminal::warn_once(format!(
+                "{place}: passing over a paragraph that is also in validation"
+            ));
+        } else if labelled.is_for_training() {
+            rows.train.push(labelled.row);
+        }
+    }
+    Ok(())
 }
 
 /// Makes a sweep's best trial the member's own run. The record goes last, as in any run.

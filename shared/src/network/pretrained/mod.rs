@@ -17,6 +17,11 @@ pub struct Pretrained {
 }
 
 impl Pretrained {
+    /// From tensors that already have our names.
+    pub fn from_parts(config: EncoderConfig, weights: Arrays) -> Self {
+        Self { config, weights }
+    }
+
     /// From the `config.json` and the tensors of a BERT, RoBERTa, MPNet or DeBERTa checkpoint.
     pub fn new(config_json: &[u8], tensors: Arrays) -> Result<Self> {
         let (config, unused_positions) = config::read(config_json)?;

@@ -21,6 +21,7 @@ pub use buffer::Host;
 use kernels::FusedKernels;
 
 use super::{AdamStep, Engine, Pass};
+use crate::recipe::Precision;
 
 pub struct Fused<B>(PhantomData<B>);
 
@@ -50,11 +51,16 @@ impl<B: Host> Engine for Fused<B> {
         encoder.forward(batch, &FusedKernels::<B>::new(0), 0.0)
     }
 
-    fn scorer(&self, tokenizer: Tokenizer, network: Network<Tensor<2>>) -> Scorer {
+    fn scorer(
+        &self,
+        tokenizer: Tokenizer,
+        network: Network<Tensor<2>>,
+        precision: Precision,
+    ) -> Scorer {
         Scorer::new(
             tokenizer,
             network,
-            FusedKernels::<B>::new(0),
+            FusedKernels::<B>::new(0).with_precision(precision),
             Batching::Packed { tokens: 1024 },
         )
     }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use eyelevel_core::cpu::{Panels, View};
+use eyelevel_core::cpu::{Int16Panels, Panels, View};
 use rayon::prelude::*;
 
 use super::buffer::{Buffer, Host};
@@ -15,8 +15,15 @@ const COLUMNS: usize = 64;
 const ROWS: usize = 192;
 
 thread_local! {
-    static LEFT: RefCell<Vec<Panels>> = RefCell::default();
-    static RIGHT: RefCell<Panels> = RefCell::default();
+    static LEFT: RefCell<Vec<Factor>> = RefCell::default();
+    static RIGHT: RefCell<Factor> = RefCell::default();
+}
+
+/// A packed factor, in whichever of its buffers the precision calls for.
+#[derive(Default)]
+struct Factor {
+    floats: Panels,
+    integers: Int16Panels,
 }
 
 /// `left` times `right`, with `bias` added to each row. No sum's order depends on the thread count.
@@ -35,7 +42,7 @@ pub fn product<B: Host>(
     }
 
     let mut buffers = LEFT.take();
-    buffers.resize_with(buffers.len().max(rows.div_ceil(ROWS)), Panels::default);
+    buffers.resize_with(buffers.len().max(rows.div_ceil(ROWS)), Factor::default);
     let strips = &mut buffers[..rows.div_ceil(ROWS)];
     let even_depth = depth.div_ceil(depth.div_ceil(DEPTH));
     for start in (0..depth).step_by(even_depth) {
@@ -44,8 +51,9 @@ pub fn product<B: Host>(
             let factor =
                 left.rows(index * ROWS..rows.min((index + 1) * ROWS)).columns(steps.clone());
             match precision {
-                Precision::F32 => _ = strip.pack_left(factor),
-                Precision::Bf16 => strip.pack_left_bf16(factor),
+                Precision::F32 => _ = strip.floats.pack_left(factor),
+                Precision::Bf16 => strip.floats.pack_left_bf16(factor),
+                Precision::Int16 => strip.integers.pack_left(factor),
             }
         });
         blocks.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, block)| {
@@ -53,11 +61,18 @@ pub fn product<B: Host>(
             RIGHT.with_borrow_mut(|packed| {
                 let factor = right.rows(steps.clone()).columns(own.clone());
                 match precision {
-                    Precision::F32 => _ = packed.pack_right(factor),
-                    Precision::Bf16 => packed.pack_right_bf16(factor),
+                    Precision::F32 => _ = packed.floats.pack_right(factor),
+                    Precision::Bf16 => packed.floats.pack_right_bf16(factor),
+                    Precision::Int16 => packed.integers.pack_right(factor),
                 }
                 for (strip, out) in strips.iter().zip(block.chunks_mut(ROWS)) {
-                    strip.multiply(packed, out.iter_mut().map(|row| &mut **row), start > 0);
+                    let rows = out.iter_mut().map(|row| &mut **row);
+                    match precision {
+                        Precision::Int16 => {
+                            strip.integers.multiply(&packed.integers, rows, start > 0);
+                        }
+                        _ => strip.floats.multiply(&packed.floats, rows, start > 0),
+                    }
                     if let (0, Some(bias)) = (start, bias) {
                         out.iter_mut().for_each(|row| add_to(row, &bias[own.clone()]));
                     }

@@ -88,7 +88,7 @@ mod tests {
         };
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../models/extra-training.jsonl");
         let rows = read_labelled(&file).unwrap();
-        let trained: HashSet<_> = rows.iter().flat_map(|row| runs(row.text.text())).collect();
+        let trained: HashSet<_> = rows.iter().flat_map(|it| runs(it.row.text.text())).collect();
         let cases = cases().unwrap();
         let tested = cases.iter().flat_map(Case::texts).flat_map(|text| runs(&text));
         assert_eq!(tested.filter(|run| trained.contains(run)).collect::<Vec<_>>(), [""; 0]);

@@ -2,6 +2,10 @@
 //!
 //! Offsets count Unicode scalar values, and ends are exclusive.
 
+pub mod html;
+mod pieces;
+
+pub use pieces::{Piece, pieces};
 use serde::{Deserialize, Serialize};
 
 use crate::{Category, PerCategory};
@@ -31,6 +35,12 @@ impl Report {
 pub struct Document {
     /// Where the document came from.
     pub path: String,
+    /// For a row of a table or of JSON Lines, the line of the file that it starts on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    /// That row's own id, if a column was chosen for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// Every paragraph, clean ones too.
     pub paragraphs: Vec<Paragraph>,
 }
@@ -38,7 +48,14 @@ pub struct Document {
 impl Document {
     /// Names a document's results.
     pub fn new(path: String, paragraphs: Vec<Paragraph>) -> Self {
-        Self { path, paragraphs }
+        Self { path, line: None, id: None, paragraphs }
+    }
+
+    /// Its path, and its place in that file if it is a row.
+    pub fn name(&self) -> String {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let id = self.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+        format!("{}{line}{id}", self.path)
     }
 }
 
@@ -63,6 +80,16 @@ pub struct Paragraph {
 }
 
 impl Paragraph {
+    /// How sure the model is that it patronizes, as a sentence.
+    pub fn certainty(&self) -> &'static str {
+        match self.score {
+            0.8.. => "The model is fairly sure about this paragraph.",
+            0.5.. => "The model thinks this more likely than not.",
+            0.3.. => "The model is unsure: this may well be fine.",
+            _ => "This is a long shot: most like it are fine.",
+        }
+    }
+
     /// The same verdict for a paragraph that starts at another offset.
     #[must_use]
     pub fn placed_at(mut self, start: usize) -> Self {

@@ -1,0 +1,8 @@
+- id: eyelevel
+  name: Check drafts for patronizing language
+  description: Needs the eyelevel program on the path.
+  entry: eyelevel check
+  language: system
+  files: (?i)\.(txt|md|markdown|html?|docx)$
+  # It uses every core by itself.
+  require_serial: true
