@@ -1,7 +1,7 @@
 // Times our CPU worker against onnxruntime-web, on one thread each, in one Chromium.
 // Usage: node inference.mjs INPUTS, where scripts/bench has filled INPUTS.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { launch, root, serve } from "../tests/browser/site.mjs";
 
@@ -10,13 +10,14 @@ const paragraphs = JSON.parse(readFileSync(join(inputs, "paragraphs.json"))).sli
 const tokens = paragraphs.reduce((sum, { ids }) => sum + ids.length, 0);
 
 /** Runs in the page, and leaves `time(contender)` there. */
-async function prepare(paragraphs) {
+async function prepare({ paragraphs, folder }) {
   const bytes = async (path) => new Uint8Array(await (await fetch(path)).arrayBuffer());
   const inGroups = (items, size) => items.flatMap((_, at) => (at % size ? [] : [items.slice(at, at + size)]));
   const contenders = {};
 
   // Our time includes canonical text, tokenizing, findings and messages. The peer's is the network alone.
-  const worker = new Worker("worker.js", { name: "cpu" });
+  const source = `self.folder = "${folder}"; importScripts(folder + "worker.js");`;
+  const worker = new Worker(URL.createObjectURL(new Blob([source])), { name: "cpu" });
   const reply = async () => {
     const message = JSON.parse(await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data))));
     if (message.Failed) throw new Error(message.Failed);
@@ -62,7 +63,8 @@ const site = await serve({ folders: { inputs, ort: join(root, "bench/node_module
 const browser = await launch();
 const page = await browser.newPage();
 await page.goto(site.url);
-const [ours, ...peers] = await page.evaluate(prepare, paragraphs);
+const folder = `${site.url}${readdirSync(join(root, "dist")).find((name) => name.startsWith("app-"))}/`;
+const [ours, ...peers] = await page.evaluate(prepare, { paragraphs, folder });
 console.log(`Chromium ${browser.version()}, ${paragraphs.length} paragraphs, ${tokens} tokens, one thread`);
 
 async function speed(name) {

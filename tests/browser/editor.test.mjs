@@ -2,20 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check, settled } from "./site.mjs";
-import { SAMPLE, SHIPPED, assertMatchesNative, backend, listed, native, open } from "./support.mjs";
+import { check, modelWorkers, settled } from "./site.mjs";
+import { PATRONIZING, SAMPLE, SHIPPED, assertMatchesNative, backend, cards, listed, native, open, selection } from "./support.mjs";
 
-const PATRONIZING = SAMPLE.split("\n\n")[2];
-
-test("a pasted draft gets the command line's scores and findings, and is sent nowhere", async (t) => {
+test("a pasted draft gets the command line's scores and findings", async (t) => {
   const { page, site } = await open(t, { query: "?backend=cpu" });
-  await settled(page);
-  const requests = [];
-  page.context().on("request", (request) => requests.push(request.url()));
   await check(page, SAMPLE);
   assert.equal(await backend(page), "cpu");
   await assertMatchesNative(page, SAMPLE, SHIPPED);
-  assert.deepEqual(requests, []);
   assert.ok(site.requests.every(({ path }) => !path.includes("webgpu")));
   assert.equal(await page.getByRole("region", { name: "Legend" }).getByRole("listitem").count(), 7);
   assert.match(await page.innerText("footer"), /research use only/);
@@ -31,8 +25,8 @@ test("highlights cover exactly the findings, and a card selects its words", asyn
     const own = findings.filter((finding) => finding.category === category);
     assert.equal(marked.join(""), own.map((finding) => finding.text).join(""));
   }
-  await page.locator("[data-category] button").last().click();
-  assert.equal(await page.$eval("textarea", (box) => box.value.slice(box.selectionStart, box.selectionEnd)), findings.at(-1).text);
+  await cards(page).last().click();
+  assert.equal(await selection(page), findings.at(-1).text);
 });
 
 test("the backdrop has the text box's text and height, wide and narrow", async (t) => {
@@ -70,21 +64,13 @@ test("findings follow typing, repeats and rewrites", async (t) => {
   assert.match(await page.innerText("aside"), /Nothing stood out/);
 });
 
-test("pasted markup stays text", async (t) => {
-  const { page } = await open(t);
-  const text = PATRONIZING.replace("poor", "<b>poor</b> <img src=x>");
-  await check(page, text);
-  await assertMatchesNative(page, text, SHIPPED);
-  assert.equal(await page.locator("main img, main b").count(), 0);
-});
-
 test("a long draft is shared among workers", async (t) => {
   const prepare = (page) => page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
   const { page } = await open(t, { prepare });
   await check(page, SAMPLE);
-  assert.equal(page.workers().length, 1);
+  assert.equal((await modelWorkers(page)).length, 1);
   const text = Array.from({ length: 30 }, (_, day) => SAMPLE.replaceAll("\n\n", ` Day ${day}.\n\n`)).join("\n");
   await check(page, text);
-  assert.equal(page.workers().length, 3);
+  assert.equal((await modelWorkers(page)).length, 3);
   await assertMatchesNative(page, text, SHIPPED);
 });

@@ -2,16 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, root } from "./site.mjs";
-import { SAMPLE, TINY, assertMatchesNative, native, open } from "./support.mjs";
+import { SAMPLE, TINY, assertMatchesNative, native, open, scratch } from "./support.mjs";
 
 test("the page averages the members of a quantized ensemble as the command line does", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "eyelevel-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  const folder = scratch(t);
   const encoder = join(root, "tests/reference/tiny-roberta");
   writeFileSync(join(folder, "recipe.toml"), `format = 1\n[members.second]\nencoder = '${encoder}'\nwindow = 32\nlearning_rate = 5e-3`);
   const run = (...words) => execFileSync(process.env.EYELEVEL_BIN, [...words, "--data", join(root, "tests/fixtures/corpus")], { cwd: folder, stdio: "pipe" });

@@ -1,9 +1,10 @@
 // Getting the model and the worker's code, when that is slow or goes wrong.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { settled } from "./site.mjs";
-import { SAMPLE, TINY, assertMatchesNative, open } from "./support.mjs";
+import { check, modelWorkers, root, settled } from "./site.mjs";
+import { SAMPLE, SHIPPED, TINY, assertMatchesNative, button, draft, notice, open } from "./support.mjs";
 
 const WEIGHTS = "model/tiny/weights.safetensors";
 
@@ -28,20 +29,64 @@ const FAULTS = [
   ["a corrupt model", WEIGHTS, (body, response) => response.end(body.fill(7, 9000, 9100)), /damaged/],
   ["a missing model", WEIGHTS, (_, response) => response.writeHead(404).end(), /answered 404/],
   ["a page in place of the manifest", "model/manifest.json", (_, response) => response.end("<html>"), /manifest.json is not valid/],
-  ["a missing worker", "worker.js", (_, response) => response.writeHead(404).end(), /could not be started/],
+  ["a sign-in page in place of the model", WEIGHTS, (_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<html>"), /a web page came/],
+  ["a missing worker", "/worker.js", (_, response) => response.writeHead(404).end(), /could not be started/],
   ["a corrupt worker", "worker-cpu_bg.wasm", (_, response) => response.end("no"), /WebAssembly/],
 ];
 
 for (const [name, target, answer, message] of FAULTS) {
-  test(`${name} is reported, and trying again keeps the draft`, async (t) => {
+  test(`${name} is reported and not kept, and trying again keeps the draft`, async (t) => {
     let broken = true;
-    const { page } = await open(t, { model: TINY, tamper: (path, body, response) => broken && path === target && answer(body, response) });
+    const { page } = await open(t, { model: TINY, tamper: (path, body, response) => broken && path.endsWith(target) && answer(body, response) });
     await page.getByRole("textbox", { name: "Draft" }).fill(SAMPLE);
     await settled(page, "error");
     assert.match(await page.getByRole("status").innerText(), message);
+    assert.deepEqual(await page.evaluate(async () => Promise.all((await caches.keys()).map(async (name) => (await (await caches.open(name)).keys()).length))).then((sizes) => sizes.filter(Boolean)), []);
     broken = false;
     await page.getByRole("button", { name: "Try again" }).click();
     await settled(page);
     await assertMatchesNative(page, SAMPLE, TINY);
   });
 }
+
+test("a worker that crashes is replaced, with the draft intact", async (t) => {
+  const { page } = await open(t, { model: TINY });
+  await settled(page);
+  const [worker] = await modelWorkers(page);
+  await worker.evaluate(() => {
+    self.onmessage = () => {
+      throw new Error("a crash");
+    };
+  });
+  await check(page, SAMPLE);
+  assert.notEqual((await modelWorkers(page)).at(-1), worker);
+  assert.equal(await draft(page), SAMPLE);
+  await assertMatchesNative(page, SAMPLE, TINY);
+});
+
+test("a worker that falls silent is replaced", async (t) => {
+  const { page } = await open(t, { model: TINY, prepare: (page) => page.clock.install() });
+  await settled(page);
+  await (await modelWorkers(page))[0].evaluate(() => (self.onmessage = null));
+  await page.getByRole("textbox", { name: "Draft" }).fill(SAMPLE);
+  await page.waitForSelector('body[data-state="checking"]');
+  await page.clock.fastForward("01:00");
+  await settled(page);
+  await assertMatchesNative(page, SAMPLE, TINY);
+});
+
+test("another bundle loads from disk, and a folder that is none changes nothing", async (t) => {
+  const { page } = await open(t);
+  await check(page, SAMPLE);
+  const choose = async (folder) => {
+    await button(page, "About").click();
+    await page.locator("dialog input[type=file]").setInputFiles(folder);
+  };
+  await choose(join(root, "web/samples"));
+  await notice(page, "the folder has no manifest.json");
+  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await choose(TINY);
+  await notice(page, "Now checking with");
+  await settled(page);
+  await assertMatchesNative(page, SAMPLE, TINY);
+});

@@ -8,20 +8,20 @@ import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml", ".png": "image/png", ".webmanifest": "application/manifest+json" };
 
 /**
  * Serves dist/ under a sub-path, with no special headers.
- * `folders` maps a first path segment to another folder. `tamper(path, body, response)` may answer
- * in its own way, and returns true if it did.
+ * `folders` maps a first path segment, or "" for all others, to another folder.
+ * `tamper(path, body, response)` may answer in its own way, and returns true if it did.
  */
 export async function serve({ folders = {}, tamper } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/^\/site\//, "") || "index.html";
-    requests.push({ path, method: request.method, url: request.url });
+    requests.push({ path, method: request.method, url: request.url, headers: request.headers });
     const [first, ...rest] = path.split("/");
-    const file = first in folders ? join(folders[first], ...rest) : join(root, "dist", path);
+    const file = first in folders ? join(folders[first], ...rest) : join(folders[""] ?? join(root, "dist"), path);
     const body = await readFile(file).catch(() => null);
     response.statusCode = body ? 200 : 404;
     response.setHeader("content-type", TYPES[extname(path)] ?? "application/octet-stream");
@@ -43,7 +43,16 @@ export async function settled(page, expected = "ready") {
   if ((await body.getAttribute("data-state")) !== expected) throw new Error(await page.getByRole("status").innerText());
 }
 
+export const textBox = (page) => page.getByRole("textbox", { name: "Draft" });
+
 export async function check(page, text) {
-  await page.getByRole("textbox", { name: "Draft" }).fill(text);
+  await textBox(page).fill(text);
   await settled(page);
+}
+
+/** The workers that run the model, without the one that reads files. */
+export async function modelWorkers(page) {
+  const workers = page.workers();
+  const names = await Promise.all(workers.map((worker) => worker.evaluate(() => self.name)));
+  return workers.filter((_, index) => names[index] !== "reader");
 }

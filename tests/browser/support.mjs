@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before } from "node:test";
-import { launch, root, serve } from "./site.mjs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launch, root, serve, textBox } from "./site.mjs";
 
-export const SAMPLE = readFileSync(join(root, "web/static/sample.txt"), "utf8");
+export const SAMPLE = readFileSync(join(root, "web/samples/news.txt"), "utf8");
+export const [, PLAIN, PATRONIZING, , QUOTED] = SAMPLE.split("\n\n");
 export const SHIPPED = join(root, "models/shipped");
 export const TINY = join(root, "tests/fixtures/formats/bundle-1");
 
@@ -13,31 +16,70 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-/** Opens the page for one test. `prepare(page)` runs before it loads. */
-export async function open(test, { query = "", model = SHIPPED, tamper, prepare, viewport } = {}) {
-  const site = await serve({ folders: { model }, tamper });
-  const page = await browser.newPage({ viewport });
-  test.after(() => page.close().then(site.close));
+/** Opens the page for one test, which fails if the page throws. `prepare(page)` runs before it loads. */
+export async function open(test, { query = "", model = SHIPPED, folders = { model }, tamper, prepare, ...options } = {}) {
+  const site = await serve({ folders, tamper });
+  const context = await browser.newContext(options);
+  const panics = [];
+  context.on("console", (message) => message.text().includes("panicked at web/") && panics.push(message.text()));
+  test.after(async () => {
+    await context.close();
+    site.close();
+    assert.deepEqual(panics, []);
+  });
+  const page = await context.newPage();
   await prepare?.(page);
   await page.goto(site.url + query);
-  return { page, site };
+  return { page, site, context };
+}
+
+export function scratch(test) {
+  const folder = mkdtempSync(join(tmpdir(), "eyelevel-"));
+  test.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Tries until nothing is thrown, for what the page does in its own time. */
+export async function eventually(attempt) {
+  for (let tries = 600; ; tries -= 1) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (tries === 0) throw error;
+      await sleep(100);
+    }
+  }
 }
 
 export const backend = (page) => page.getAttribute("body", "data-backend");
+export const draft = (page) => textBox(page).inputValue();
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const cards = (page) => page.locator("[data-category] > button");
+export const notice = (page, hasText) => page.locator(".notice", { hasText }).waitFor();
+export const selection = (page) => page.$eval("textarea", (box) => box.value.slice(box.selectionStart, box.selectionEnd));
+export const stored = (page) => page.evaluate(() => ({ ...localStorage }));
+export const saved = (page, text) => eventually(async () => assert.ok(Object.values(await stored(page)).some((json) => JSON.parse(json).text === text)));
 
 export function listed(page) {
   return page.$$eval("[data-category]", (items) => items.map((item) => [item.dataset.category, item.querySelector("q").textContent]));
 }
 
+/** Presses a button of the Export dialog, and returns the file that it saves. */
+export async function exported(page, name) {
+  await button(page, "Export").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
 /** The paragraphs that the command line finds. */
-export function native(text, model) {
-  const run = spawnSync(process.env.EYELEVEL_BIN, ["check", "--format", "json", "--model", model], { input: text, encoding: "utf8" });
+export function native(text, model, ...flags) {
+  const run = spawnSync(process.env.EYELEVEL_BIN, ["check", "--format", "json", "--model", model, ...flags], { input: text, encoding: "utf8" });
   assert.ok(run.stdout, run.stderr ?? "set EYELEVEL_BIN to the eyelevel binary");
   return JSON.parse(run.stdout).documents[0].paragraphs;
 }
 
-export async function assertMatchesNative(page, text, model) {
-  const expected = native(text, model);
+export async function assertMatchesNative(page, text, model, ...flags) {
+  const expected = native(text, model, ...flags);
   const scores = await page.$$eval("[data-score]", (spans) => spans.map((span) => Number(span.dataset.score)));
   assert.equal(scores.length, expected.length);
   expected.forEach(({ score }, index) => assert.ok(Math.abs(scores[index] - score) < 0.01, `${scores[index]} in the page, ${score} natively`));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { check, settled } from "./site.mjs";
+import { check, modelWorkers, settled } from "./site.mjs";
 import { SAMPLE, SHIPPED, TINY, assertMatchesNative, backend, open } from "./support.mjs";
 
 const passForHardware = (page) => page.addInitScript(() => Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { get: () => false }));
@@ -21,7 +21,7 @@ test("a hardware adapter is used, padding changes no score, and typing compiles 
   assert.equal(await backend(page), "webgpu");
   await assertMatchesNative(page, SAMPLE, TINY);
 
-  const [worker] = page.workers();
+  const [worker] = await modelWorkers(page);
   await worker.evaluate(() => {
     self.calls = { createShaderModule: 0, createBindGroup: 0 };
     for (const name in calls) {
@@ -56,7 +56,7 @@ function withWrongProbe(path, body, response) {
 test("an adapter that fails the probes gives way to the CPU", async (t) => {
   const { page, site } = await open(t, { model: TINY, prepare: passForHardware, tamper: withWrongProbe });
   await check(page, SAMPLE);
-  assert.ok(site.requests.some(({ path }) => path === "worker-webgpu_bg.wasm"));
+  assert.ok(site.requests.some(({ path }) => path.endsWith("/worker-webgpu_bg.wasm")));
   assert.equal(await backend(page), "cpu");
   await assertMatchesNative(page, SAMPLE, TINY);
 });
@@ -71,7 +71,7 @@ test("a GPU that fails later gives way to the CPU", async (t) => {
   const { page } = await open(t, { model: TINY, prepare: passForHardware });
   await settled(page);
   assert.equal(await backend(page), "webgpu");
-  await page.workers()[0].evaluate(() => {
+  await (await modelWorkers(page))[0].evaluate(() => {
     const createBindGroup = GPUDevice.prototype.createBindGroup;
     GPUDevice.prototype.createBindGroup = function (descriptor) {
       this.destroy();

@@ -1,8 +1,12 @@
-//! The Eyelevel page and its inference workers. They share nothing but the `protocol`.
+//! The Eyelevel page and its workers. They share nothing but the `protocol`.
 
 #[cfg(feature = "page")]
 pub mod page;
-#[cfg(any(feature = "page", feature = "worker"))]
+#[cfg(any(feature = "page", feature = "worker", feature = "reader"))]
 mod protocol;
+#[cfg(feature = "reader")]
+pub mod reader;
+#[cfg(any(feature = "worker", feature = "reader"))]
+mod requests;
 #[cfg(feature = "worker")]
 pub mod worker;

@@ -12,14 +12,22 @@ pub enum Request {
     Load,
     /// Each text is one paragraph.
     Check(Vec<String>),
+    /// Comes with the file.
+    Read {
+        name: String,
+    },
+    IsForeign(String),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Started,
     Loaded,
-    /// Offsets count from the start of each paragraph.
+    /// At the lowest threshold. Offsets count from the start of each paragraph.
     Checked(Vec<Paragraph>),
+    /// The file's text, or what to say after its name.
+    Read(Result<String, String>),
+    IsForeign(bool),
     /// The worker is of no further use.
     Failed(String),
 }

@@ -1,72 +1,83 @@
-//! The page's end of one inference worker.
+//! The page's end of one worker.
 
-use eyelevel_core::report::Paragraph;
-use futures_channel::mpsc::{UnboundedReceiver, unbounded};
+use std::time::Duration;
+
+use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures_util::StreamExt;
 use js_sys::{Array, Reflect, Uint8Array};
+use leptos::prelude::set_timeout_with_handle;
 use wasm_bindgen::prelude::*;
-use web_sys::WorkerOptions;
+use web_sys::{Url, WorkerOptions};
 
-use super::backend::Backend;
-use super::describe;
-use super::download::Bundle;
+use super::browser::{address_of, describe, find};
 use crate::protocol::{Reply, Request};
 
-const OUT_OF_TURN: &str = "the worker answered out of turn";
+pub const OUT_OF_TURN: &str = "the worker answered out of turn";
 
 /// Dropping it ends the worker.
 pub struct Worker {
     inner: web_sys::Worker,
+    script: String,
+    sender: UnboundedSender<Reply>,
     replies: UnboundedReceiver<Reply>,
     _listener: Closure<dyn Fn(web_sys::Event)>,
 }
 
 impl Worker {
     /// Returns at once, so that the worker's code downloads while the model does.
-    pub fn spawn(backend: Backend) -> Result<Self, String> {
-        let options = WorkerOptions::new();
-        options.set_name(backend.slug());
-        let inner = web_sys::Worker::new_with_options("worker.js", &options).map_err(describe)?;
+    pub fn spawn(name: &str) -> Result<Self, String> {
+        // A worker from a file would be outside the page's content security policy. One from a blob inherits it.
+        let folder = serde_json::Value::from(code_folder().ok_or("the page has lost its script")?);
+        let source = format!("self.folder = {folder}; importScripts(folder + 'worker.js');");
+        let (script, options) = (address_of(&source, "text/javascript")?, WorkerOptions::new());
+        options.set_name(name);
+        let inner = web_sys::Worker::new_with_options(&script, &options).map_err(describe)?;
 
         let (sender, replies) = unbounded();
+        let forward = sender.clone();
         let listener = Closure::<dyn Fn(web_sys::Event)>::new(move |event: web_sys::Event| {
             let text = |name: &str| Reflect::get(&event, &name.into()).ok()?.as_string();
             let reply = text("data").and_then(|json| serde_json::from_str(&json).ok());
-            let failure = || {
-                Reply::Failed(
-                    text("message").unwrap_or_else(|| "the worker could not be started".into()),
-                )
-            };
-            drop(sender.unbounded_send(reply.unwrap_or_else(failure)));
+            let failure = || Reply::Failed(text("message").unwrap_or_else(|| "it crashed".into()));
+            drop(forward.unbounded_send(reply.unwrap_or_else(failure)));
         });
         inner.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         inner.set_onerror(Some(listener.as_ref().unchecked_ref()));
-        Ok(Self { inner, replies, _listener: listener })
+        Ok(Self { inner, script, sender, replies, _listener: listener })
     }
 
-    pub async fn load(mut self, bundle: &Bundle) -> Result<Self, String> {
-        let Reply::Started = self.reply().await? else { return Err(OUT_OF_TURN.into()) };
-        let Reply::Loaded = self.call(&Request::Load, &bundle.files).await? else {
-            return Err(OUT_OF_TURN.into());
-        };
-        Ok(self)
-    }
-
-    pub async fn check(&mut self, paragraphs: Vec<String>) -> Result<Vec<Paragraph>, String> {
-        match self.call(&Request::Check(paragraphs), &[]).await? {
-            Reply::Checked(verdicts) => Ok(verdicts),
-            _ => Err(OUT_OF_TURN.into()),
+    pub async fn started(mut self) -> Result<Self, String> {
+        match self.reply().await {
+            Ok(Reply::Started) => Ok(self),
+            Ok(_) => Err(OUT_OF_TURN.into()),
+            Err(reason) => Err(format!(
+                "the worker could not be started ({reason}). If the site has been updated, reload the page"
+            )),
         }
     }
 
-    async fn call(&mut self, request: &Request, files: &[Uint8Array]) -> Result<Reply, String> {
-        let message =
-            Array::of1(&serde_json::to_string(request).map_err(|error| error.to_string())?.into());
+    /// A worker that the browser kills says nothing, so silence for `patience` is a failure too.
+    pub async fn call(
+        &mut self,
+        request: &Request,
+        files: &[Uint8Array],
+        patience: Duration,
+    ) -> Result<Reply, String> {
+        let json = serde_json::to_string(request).map_err(|error| error.to_string())?;
+        let message = Array::of1(&json.into());
         for file in files {
             message.push(file);
         }
         self.inner.post_message(&message).map_err(describe)?;
-        self.reply().await
+
+        let sender = self.sender.clone();
+        let give_up = move || {
+            drop(sender.unbounded_send(Reply::Failed("the worker stopped answering".into())))
+        };
+        let timer = set_timeout_with_handle(give_up, patience).map_err(describe)?;
+        let reply = self.reply().await;
+        timer.clear();
+        reply
     }
 
     async fn reply(&mut self) -> Result<Reply, String> {
@@ -82,5 +93,12 @@ impl Drop for Worker {
         self.inner.set_onmessage(None);
         self.inner.set_onerror(None);
         self.inner.terminate();
+        let _ = Url::revoke_object_url(&self.script);
     }
+}
+
+/// Each release has a folder of its own, so a page never gets another release's worker.
+fn code_folder() -> Option<String> {
+    let script = Reflect::get(&find("script#start")?.into(), &"src".into()).ok()?.as_string()?;
+    Some(script[..=script.rfind('/')?].into())
 }

@@ -31,7 +31,7 @@ impl Backend {
 
     /// The one that the address insists on.
     pub fn forced() -> Option<Self> {
-        let slug = super::query("backend")?;
+        let slug = crate::page::browser::query("backend")?;
         Self::ALL.into_iter().find(|backend| backend.slug() == slug)
     }
 

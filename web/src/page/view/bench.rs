@@ -5,10 +5,9 @@ use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::backend::Backend;
-use super::download::{Bundle, download};
-use super::worker::Worker;
-use super::{SAMPLE, set_on_body};
+use crate::page::SAMPLES;
+use crate::page::browser::set_on_body;
+use crate::page::model::{Backend, Bundle, Scorer, download};
 
 /// Each figure is the mean over at least this many milliseconds.
 const MEASURING_TIME: f64 = 2000.0;
@@ -55,7 +54,7 @@ pub fn Bench() -> impl IntoView {
         <header><h1>"Eyelevel on this device"</h1></header>
         <main class="bench">
             <p>"Times the model on the sample draft, with one worker. The results stay on this page."</p>
-            <button class="action" disabled=running on:click=run>
+            <button disabled=running on:click=run>
                 {move || if running.get() { "Measuring…" } else { "Measure" }}
             </button>
             <table>
@@ -71,10 +70,11 @@ async fn measure(backend: Backend, bundle: &Bundle) -> Result<Timings, String> {
         return Err("this browser offers no hardware adapter. Add &backend=webgpu to the address to try anyway.".into());
     }
     let started = Date::now();
-    let mut worker = Worker::spawn(backend)?.load(bundle).await?;
+    let mut worker = Scorer::start(backend, bundle).await?;
     let load = Date::now() - started;
 
-    let texts: Vec<String> = paragraphs(SAMPLE).iter().map(|passage| passage.text.into()).collect();
+    let texts: Vec<String> =
+        paragraphs(SAMPLES[0].1).iter().map(|passage| passage.text.into()).collect();
     let longest: Vec<_> = texts.iter().max_by_key(|text| text.len()).into_iter().cloned().collect();
     Ok(Timings {
         load,
@@ -83,7 +83,7 @@ async fn measure(backend: Backend, bundle: &Bundle) -> Result<Timings, String> {
     })
 }
 
-async fn mean_time(worker: &mut Worker, texts: Vec<String>) -> Result<f64, String> {
+async fn mean_time(worker: &mut Scorer, texts: Vec<String>) -> Result<f64, String> {
     // The first check compiles shaders and warms caches.
     worker.check(texts.clone()).await?;
     let (started, mut rounds) = (Date::now(), 0.0);

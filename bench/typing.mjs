@@ -1,0 +1,50 @@
+// Times each key to its paint, in a draft of 50,000 words with the shipped model at work.
+// Usage: node typing.mjs INPUTS, where scripts/bench has filled INPUTS.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { check, launch, serve } from "../tests/browser/site.mjs";
+
+const WORDS = 50_000;
+const TYPED = "The council said on Monday that the shelter would stay open until the end of April. ".repeat(2);
+
+const texts = JSON.parse(readFileSync(join(process.argv[2], "paragraphs.json"))).map(({ text }) => text);
+const paragraphs = [];
+for (let words = 0; words < WORDS; words += paragraphs.at(-1).split(" ").length) {
+  paragraphs.push(`${texts[paragraphs.length % texts.length]} ${paragraphs.length}`);
+}
+const draft = paragraphs.join("\n\n");
+
+const [site, browser] = await Promise.all([serve(), launch()]);
+const page = await browser.newPage();
+await page.goto(site.url);
+await check(page, draft);
+console.log(`Chromium ${browser.version()}, ${paragraphs.length} paragraphs, ${await page.locator("[data-category]").count()} findings`);
+
+// A message posted in an animation frame is handled once that frame has been painted.
+await page.evaluate(() => {
+  window.delays = [];
+  addEventListener("keydown", ({ timeStamp }) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => delays.push(performance.now() - timeStamp);
+    requestAnimationFrame(() => port2.postMessage(null));
+  }, true);
+});
+
+for (const [place, share] of [["start", 0], ["middle", 0.5], ["end", 0.99]]) {
+  await page.$eval("textarea", (box, share) => {
+    const at = box.value.indexOf("\n\n", share * box.value.length) + 2;
+    box.setSelectionRange(at, at);
+    box.blur();
+    box.focus();
+  }, share);
+  await sleep(1000);
+  // About 100 words a minute.
+  for (const key of TYPED) await Promise.all([page.keyboard.press(key), sleep(120)]);
+  const delays = (await page.evaluate(() => delays.splice(0))).sort((a, b) => a - b);
+  const [median, high] = [0.5, 0.95].map((share) => delays[Math.floor(share * delays.length)].toFixed(0));
+  console.log(`at the ${place}, ${delays.length} keys: median ${median} ms, 95th percentile ${high} ms`);
+}
+await browser.close();
+site.close();

@@ -1,0 +1,157 @@
+// Cards, filters, decisions and exports, with the shipped model.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { check, root, settled } from "./site.mjs";
+import { PATRONIZING, PLAIN, QUOTED, SAMPLE, SHIPPED, assertMatchesNative, button, cards, eventually, exported, listed, native, notice, open, scratch, selection } from "./support.mjs";
+
+async function withSample(t, options) {
+  const opened = await open(t, options);
+  await check(opened.page, SAMPLE);
+  return { ...opened, all: await listed(opened.page) };
+}
+
+test("a click on a highlight opens its card, which has the whole advice", async (t) => {
+  const { page } = await withSample(t);
+  const [mark] = await page.locator(".backdrop mark").first().evaluate((mark) => [...mark.getClientRects()].map((box) => box.toJSON()));
+  await page.mouse.click(mark.x + mark.width / 2, mark.y + mark.height / 2);
+  const card = page.locator(".finding.open");
+  assert.match(await card.innerText(), /\?[^]*Before[^]*After[^]*The model[^]*Further reading/);
+  assert.equal((await page.locator(".backdrop .selected").allTextContents()).join(""), await card.locator("q").textContent());
+});
+
+test("quoted speech is advised on as a source's words, and can be hidden", async (t) => {
+  const { page, all } = await withSample(t);
+  const quoted = native(SAMPLE, SHIPPED).flatMap(({ findings }) => findings.filter((finding) => finding.quoted));
+  assert.ok(quoted.length > 0 && quoted.every(({ text }) => QUOTED.includes(text)));
+  assert.equal(await page.getByText("A source’s words").count(), quoted.length);
+  await cards(page).last().click();
+  assert.doesNotMatch(await page.innerText(".finding.open"), /Before|After/);
+  await page.getByRole("checkbox", { name: "In quotations" }).uncheck();
+  assert.deepEqual(await listed(page), all.slice(0, -quoted.length));
+  assert.equal(await page.locator(".backdrop > div", { hasText: QUOTED }).locator("mark").count(), 0);
+});
+
+test("the legend counts and filters each category", async (t) => {
+  const { page, all } = await withSample(t);
+  const [[slug]] = all;
+  const count = all.filter(([category]) => category === slug).length;
+  assert.equal(await page.innerText(`.legend .${slug} .count`), String(count));
+  await page.locator(`.legend .${slug} input`).uncheck();
+  assert.deepEqual(await listed(page), all.filter(([category]) => category !== slug));
+  assert.equal(await page.locator(`.backdrop mark.${slug}`).count(), 0);
+  assert.match(await page.innerText("aside"), new RegExp(`${count} findings? hidden by your filters`));
+});
+
+test("each sensitivity lists what the command line does", async (t) => {
+  const { page } = await open(t);
+  const suite = readFileSync(join(root, "models/behaviour.jsonl"), "utf8").trim().split("\n");
+  const text = suite.map((line) => JSON.parse(line).text).filter((text, index) => text && index % 4 === 0).join("\n\n");
+  await check(page, text);
+  const counts = [];
+  for (const level of ["Low", "Normal", "High"]) {
+    await page.getByRole("radio", { name: level }).check();
+    const expected = native(text, SHIPPED, "--sensitivity", level.toLowerCase()).filter(({ flagged }) => flagged);
+    counts.push(await page.locator(".backdrop > div:has(mark)").count());
+    assert.equal(counts.at(-1), expected.length);
+  }
+  assert.ok(counts[0] < counts[2]);
+});
+
+test("a rewrite that clears a finding says so", async (t) => {
+  const { page } = await withSample(t);
+  await check(page, SAMPLE.replace(/It is a beacon.*/, "It has a kitchen and two classrooms."));
+  assert.match(await page.innerText("ul.cleared"), /Cleared by your rewrite/);
+  assert.equal(await page.locator(".backdrop .cleared").count(), 1);
+  await page.locator("#summary", { hasText: "Your rewriting has cleared" }).waitFor({ state: "attached" });
+  await check(page, SAMPLE);
+  assert.equal(await page.innerText("ul.cleared"), "");
+});
+
+test("a dismissal survives edits elsewhere and a reload, and can be restored", async (t) => {
+  const { page, all } = await withSample(t);
+  await cards(page).first().click();
+  await button(page, "Dismiss").click();
+  assert.deepEqual(await listed(page), all.slice(1));
+  await check(page, `A new first line.\n\n${SAMPLE.replace("40 beds", "45 beds")}`);
+  assert.deepEqual(await listed(page), all.slice(1));
+  await page.reload();
+  await settled(page);
+  assert.deepEqual(await listed(page), all.slice(1));
+  await page.getByText("Dismissed (1)").click();
+  await button(page, "Restore").click();
+  assert.deepEqual(await listed(page), all);
+});
+
+test("decisions export as lines that train reads", async (t) => {
+  const { page, all } = await withSample(t);
+  await cards(page).first().click();
+  await button(page, "Confirm").click();
+  while ((await listed(page)).some(([, words]) => QUOTED.includes(words))) {
+    await cards(page).last().click();
+    await button(page, "Dismiss").click();
+  }
+  const feedback = await exported(page, "Save the feedback");
+  const lines = feedback.trim().split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual(lines.map(({ text, label, spans }) => [text, label, spans.map(({ category, text }) => [category, text])]), [[PATRONIZING, true, [all[0]]], [QUOTED, false, []]]);
+
+  const folder = scratch(t);
+  writeFileSync(join(folder, "feedback.jsonl"), feedback);
+  writeFileSync(join(folder, "recipe.toml"), `format = 1\n[members.own]\nencoder = '${join(root, "tests/reference/tiny-bert")}'\nwindow = 32\nepochs = 1\nlabelled = ["feedback.jsonl"]`);
+  execFileSync(process.env.EYELEVEL_BIN, ["train", "recipe.toml", "--data", join(root, "tests/fixtures/corpus"), "--out", "run"], { cwd: folder, stdio: "pipe" });
+  assert.ok(existsSync(join(folder, "run/own/run.json")));
+});
+
+test("pasted markup stays text, in the page and in a report that needs no other file", async (t) => {
+  const { page, context } = await open(t);
+  const text = `${PATRONIZING.replace("poor", "<b>poor</b> <img src=x>")}\n\n</p><script>document.title = 1</script> &amp;`;
+  await check(page, text);
+  await assertMatchesNative(page, text, SHIPPED);
+  assert.equal(await page.locator("main img, main b, main script").count(), 0);
+
+  const html = await exported(page, "Save a report");
+  const [report, requests] = [await context.newPage(), []];
+  report.on("request", (request) => requests.push(request.url()));
+  await report.setContent(html);
+  assert.equal(await report.locator("img, b, script, link").count(), 0);
+  for (const paragraph of text.split("\n\n")) assert.ok((await report.textContent("body")).includes(paragraph));
+  assert.notEqual(await report.locator("mark").count(), 0);
+  assert.deepEqual(requests, []);
+});
+
+test("the findings copy as text", async (t) => {
+  const { page, all } = await withSample(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  await button(page, "Export").click();
+  await button(page, "Copy the findings").click();
+  await notice(page, "on the clipboard");
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  assert.deepEqual([...copied.matchAll(/^“(.*)”$/gm)].map(([, words]) => words), all.map(([, words]) => words));
+});
+
+test("finding nothing is not called fine, and About gives the model's own figures and terms", async (t) => {
+  const { page } = await open(t);
+  await check(page, PLAIN);
+  assert.match(await page.innerText("aside"), /does not make the draft fine/);
+  await button(page, "About").click();
+  const { measured, terms } = JSON.parse(readFileSync(join(SHIPPED, "manifest.json")));
+  const shares = measured.flatMap(({ precision, recall }) => [precision, recall].map((share) => `${Math.round(100 * share)}%`));
+  assert.equal(shares.length, 6);
+  assert.deepEqual(await page.locator("dialog td").allTextContents(), shares);
+  assert.ok((await page.innerText("dialog")).includes(terms));
+});
+
+test("F8 goes round the findings in both directions", async (t) => {
+  const { page, all } = await withSample(t);
+  await page.keyboard.press("Control+Home");
+  for (const [index, [, words]] of [...all.entries(), [0, all[0]]]) {
+    await page.keyboard.press("F8");
+    assert.equal(await selection(page), words);
+    await eventually(async () => assert.ok((await page.textContent("#announcement")).startsWith(`${index + 1} of ${all.length}.`)));
+  }
+  await page.keyboard.press("Shift+F8");
+  assert.equal(await page.getAttribute(".finding.open", "data-category"), all.at(-1)[0]);
+  assert.equal(await selection(page), all.at(-1)[1]);
+});

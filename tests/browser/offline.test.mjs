@@ -1,0 +1,103 @@
+// Working without a network, installing, and updates.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, cpSync, readdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { check, root, settled } from "./site.mjs";
+import { SAMPLE, SHIPPED, TINY, assertMatchesNative, draft, eventually, open, scratch } from "./support.mjs";
+
+const codeFolder = (site) => readdirSync(site).find((name) => name.startsWith("app-"));
+const runningFolder = (page) => page.$eval("#start", (script) => script.src.split("/").at(-2));
+const kept = (page) => page.getByText("Works offline.").waitFor();
+
+/** The built site with one change, sealed as a release of its own. */
+function nextRelease(t) {
+  const site = scratch(t);
+  cpSync(join(root, "dist"), site, { recursive: true, filter: (path) => !path.endsWith("model") });
+  renameSync(join(site, codeFolder(site)), join(site, "app"));
+  execFileSync("sed", ["-i.old", "-E", 's|"app-[0-9a-f]+/|"app/|g', "index.html", "site.webmanifest"], { cwd: site });
+  appendFileSync(join(site, "app/style.css"), "h1 { opacity: 0.99; }");
+  execFileSync("bash", [join(root, "scripts/lib/seal-site.sh")], { env: { ...process.env, TRUNK_STAGING_DIR: site } });
+  return site;
+}
+
+async function update(page) {
+  await page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    const worker = registration.installing ?? registration.waiting;
+    while (worker && !["activated", "redundant"].includes(worker.state)) await new Promise((resolve) => (worker.onstatechange = resolve));
+  });
+  await page.reload();
+  await settled(page);
+}
+
+test("after one visit it checks and opens files with the server gone", async (t) => {
+  const { page, site, context } = await open(t);
+  await kept(page);
+  site.close();
+  await page.close();
+  const later = await context.newPage();
+  await later.goto(`${site.url}?backend=cpu`);
+  await later.locator("nav input[type=file]").setInputFiles(join(root, "web/samples/news.txt"));
+  await eventually(async () => assert.equal(await draft(later), SAMPLE));
+  await settled(later);
+  await assertMatchesNative(later, SAMPLE, SHIPPED);
+});
+
+test("the browser finds nothing against installing it", async (t) => {
+  const { page, context } = await open(t, { model: TINY });
+  await kept(page);
+  const session = await context.newCDPSession(page);
+  const { errors, data } = await session.send("Page.getAppManifest");
+  assert.deepEqual(errors, []);
+  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+  // A test's browser context counts as a private window.
+  assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
+  const width = (src) => fetch(src).then((response) => response.blob()).then(createImageBitmap).then((image) => image.width);
+  assert.equal(await page.evaluate(width, JSON.parse(data).icons.at(-1).src), 512);
+});
+
+test("an update arrives whole or not at all, and keeps the draft", async (t) => {
+  const [folders, next] = [{ model: TINY }, nextRelease(t)];
+  let isHalfDone = true;
+  const tamper = (path, _, response) => isHalfDone && path === `${codeFolder(next)}/page_bg.wasm` && response.end("not yet");
+  const { page } = await open(t, { folders, tamper });
+  await check(page, SAMPLE);
+  await kept(page);
+  const first = await runningFolder(page);
+
+  folders[""] = next;
+  await update(page);
+  assert.equal(await runningFolder(page), first);
+  await assertMatchesNative(page, SAMPLE, TINY);
+
+  isHalfDone = false;
+  const asked = [];
+  page.on("request", (request) => asked.push(request.url()));
+  await eventually(async () => {
+    asked.length = 0;
+    await update(page);
+    assert.equal(await runningFolder(page), codeFolder(next));
+  });
+  assert.deepEqual(asked.filter((url) => url.includes(first)), []);
+  await assertMatchesNative(page, SAMPLE, TINY);
+});
+
+test("a new model replaces the one that is kept, and a cut-off one does not", async (t) => {
+  const folders = { model: TINY };
+  let isCut = true;
+  const tamper = (path, body, response) => isCut && path === "model/minilm/weights.safetensors" && response.end(body.subarray(0, 100));
+  const { page } = await open(t, { folders, tamper });
+  await check(page, SAMPLE);
+  await kept(page);
+  folders.model = SHIPPED;
+  for (const model of [TINY, SHIPPED]) {
+    await page.reload();
+    await settled(page);
+    await assertMatchesNative(page, SAMPLE, model);
+    isCut = false;
+  }
+});

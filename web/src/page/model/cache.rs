@@ -1,0 +1,50 @@
+//! Keeps the site's model in the browser, once a worker has verified it.
+
+use eyelevel_core::bundle::{FileEntry, Manifest};
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Cache, Request, Response};
+
+use super::Bundle;
+use crate::page::browser::{describe, settle};
+use crate::page::offline::{cache_prefix, caches};
+
+pub fn manifest_address() -> String {
+    format!("model/{}", Manifest::FILE)
+}
+
+/// With the hash in it, no cache can answer with another version's file.
+pub fn address(file: &FileEntry) -> String {
+    format!("model/{}?{}", file.path, file.sha256)
+}
+
+async fn open() -> Result<Cache, String> {
+    settle(caches()?.open(&format!("{}model", cache_prefix()))).await
+}
+
+pub async fn read(address: &str) -> Option<Uint8Array> {
+    let found: JsValue = settle(open().await.ok()?.match_with_str(address)).await.ok()?;
+    let buffer = settle(found.dyn_into::<Response>().ok()?.array_buffer().ok()?).await.ok()?;
+    Some(Uint8Array::new(&buffer))
+}
+
+/// The manifest goes in last, so the one that is kept always has its files.
+pub async fn keep(bundle: &Bundle, replace: bool) -> Result<(), String> {
+    let cache = open().await?;
+    let addresses: Vec<_> =
+        [manifest_address()].into_iter().chain(bundle.manifest.files().map(address)).collect();
+    let kept: Array = settle(cache.keys()).await?;
+    let kept: Vec<_> =
+        kept.iter().map(|request| request.unchecked_into::<Request>().url()).collect();
+    for (index, (address, contents)) in addresses.iter().zip(&bundle.files).enumerate().rev() {
+        if replace || index == 0 || !kept.iter().any(|url| url.ends_with(address)) {
+            let response =
+                Response::new_with_opt_buffer_source(Some(contents)).map_err(describe)?;
+            settle::<JsValue>(cache.put_with_str(address, &response)).await?;
+        }
+    }
+    for url in kept.iter().filter(|url| !addresses.iter().any(|address| url.ends_with(address))) {
+        settle::<JsValue>(cache.delete_with_str(url)).await?;
+    }
+    Ok(())
+}

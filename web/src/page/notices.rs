@@ -1,0 +1,42 @@
+//! What the page has to tell the writer.
+
+use std::collections::BTreeMap;
+
+use leptos::prelude::*;
+
+/// A new notice replaces the last one on its topic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topic {
+    Storage,
+    Length,
+    Language,
+    /// How the last thing that the writer asked for went.
+    Outcome,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Notices {
+    pub shown: RwSignal<BTreeMap<Topic, String>>,
+    /// For screen readers alone.
+    pub spoken: RwSignal<String>,
+}
+
+impl Notices {
+    pub fn show(self, topic: Topic, message: impl Into<String>) {
+        self.set(topic, Some(message.into()));
+    }
+
+    pub fn set(self, topic: Topic, message: Option<String>) {
+        if self.shown.read_untracked().get(&topic) == message.as_ref() {
+            return;
+        }
+        match message {
+            Some(message) => self.shown.write().insert(topic, message),
+            None => self.shown.write().remove(&topic),
+        };
+    }
+
+    pub fn speak(self, message: impl Into<String>) {
+        self.spoken.set(message.into());
+    }
+}

@@ -1,0 +1,26 @@
+//! The writer's settings.
+
+use eyelevel_core::Sensitivity;
+use serde::{Deserialize, Serialize};
+
+const KEY: &str = "eyelevel:preferences";
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub sensitivity: Sensitivity,
+    pub hide_quoted: bool,
+    /// Off at first, because some browsers send the text away to check it.
+    pub spellcheck: bool,
+}
+
+impl Preferences {
+    pub fn load() -> Self {
+        super::read_raw(KEY).and_then(|json| super::parse(&json)).unwrap_or_default()
+    }
+
+    /// They are quick to set again, so a refusal gets no notice of its own.
+    pub fn save(self) {
+        let _ = super::write(KEY, &self);
+    }
+}

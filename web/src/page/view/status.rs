@@ -1,0 +1,59 @@
+//! What the page is doing, for people and for scripts.
+
+use leptos::prelude::*;
+
+use crate::page::browser::set_on_body;
+use crate::page::desk::Desk;
+use crate::page::model::{Signals, Status};
+
+/// The body's `data-state`.
+fn slug(status: &Status) -> &'static str {
+    match status {
+        Status::Starting | Status::Downloading { .. } => "loading",
+        Status::Checking { .. } => "checking",
+        Status::Ready => "ready",
+        Status::Failed(_) => "error",
+    }
+}
+
+#[component]
+pub fn StatusLine(desk: Desk) -> impl IntoView {
+    let Signals { status, backend, works_offline, .. } = desk.model;
+    let state = Memo::new(move |_| slug(&status.read()));
+    Effect::new(move || set_on_body("data-state", state.get()));
+    Effect::new(move || set_on_body("data-backend", backend.get().slug()));
+
+    // Apart from the figures, so that a screen reader is not told of every chunk or keystroke.
+    let message = Memo::new(move |_| match status.get() {
+        Status::Starting => "Starting the model…".into(),
+        Status::Downloading { .. } => "Downloading the model. You can start writing.".into(),
+        Status::Checking { .. } | Status::Ready => format!(
+            "Running on this device’s {}.{}",
+            backend.get().label(),
+            if works_offline.get() { " Works offline." } else { "" }
+        ),
+        Status::Failed(reason) => {
+            format!("Checking has stopped: {reason}. Your draft is still here.")
+        }
+    });
+    let figures = move || match status.get() {
+        Status::Downloading { received, total } => {
+            let amount = format!("{} of {} MB", received / 1_000_000, total.div_ceil(1_000_000));
+            let (total, received) = (total.to_string(), received.to_string());
+            view! { <progress aria-label="Model download" max=total value=received />{amount} }
+                .into_any()
+        }
+        Status::Checking { left: left @ 3.. } => format!("{left} paragraphs to go…").into_any(),
+        _ => ().into_any(),
+    };
+
+    view! {
+        <div class="status">
+            <span role="status">{message}</span>
+            {figures}
+            <button hidden=move || state.get() != "error" on:click=move |_| desk.pool.get_value().retry()>
+                "Try again"
+            </button>
+        </div>
+    }
+}

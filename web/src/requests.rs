@@ -1,0 +1,51 @@
+//! A worker's end of the protocol.
+
+use std::error::Error;
+
+use futures_util::StreamExt;
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use crate::protocol::{Reply, Request};
+
+/// Anything that ends a worker.
+pub type Failure = Box<dyn Error>;
+
+/// Hands each request and its files to `answer`, one at a time.
+pub fn serve(mut answer: impl AsyncFnMut(Request, Array) -> Result<Reply, Failure> + 'static) {
+    // WebGPU reports a lost device by panicking. The page has to hear of it to fall back.
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        send(&Reply::Failed(panic.to_string()));
+    }));
+
+    let (sender, mut messages) = futures_channel::mpsc::unbounded();
+    let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+        drop(sender.unbounded_send(Array::from(&event.data())))
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+
+    wasm_bindgen_futures::spawn_local(async move {
+        send(&Reply::Started);
+        while let Some(message) = messages.next().await {
+            let reply = match serde_json::from_str(&message.shift().as_string().unwrap_or_default())
+            {
+                Ok(request) => answer(request, message).await,
+                Err(error) => Err(error.into()),
+            };
+            send(&reply.unwrap_or_else(|failure| Reply::Failed(failure.to_string())));
+        }
+    });
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn send(reply: &Reply) {
+    if let Ok(json) = serde_json::to_string(reply) {
+        // It fails only if the page has gone, and then there is no one to tell.
+        let _ = scope().post_message(&json.into());
+    }
+}
