@@ -43,11 +43,14 @@ pub mod network;
 #[cfg(feature = "model")]
 mod scorer;
 #[cfg(feature = "model")]
+mod tokenizer_file;
+#[cfg(feature = "model")]
 mod tokens;
 
 #[cfg(feature = "model")]
 pub use {
     checker::Checker,
     scorer::{Batching, Scorer},
+    tokenizer_file::read_tokenizer,
     tokens::{Tokenizer, Window},
 };

@@ -36,8 +36,7 @@ impl Tokenizer {
     pub fn new(json: &[u8], architecture: &Architecture) -> Result<Self> {
         architecture.validate()?;
         let malformed = |reason: String| Error::malformed("tokenizer.json", reason);
-        let mut inner =
-            tokenizers::Tokenizer::from_bytes(json).map_err(|e| malformed(e.to_string()))?;
+        let mut inner = crate::read_tokenizer(json)?;
         // Some files pad and truncate on their own.
         inner.with_padding(None).with_truncation(None).map_err(|e| malformed(e.to_string()))?;
         // A draft that spells "[SEP]" is ordinary text.

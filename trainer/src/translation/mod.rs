@@ -55,10 +55,7 @@ impl Translator {
                     model: marian::load(config, Tensors(files.tensors()?))?,
                 },
                 "t5" => {
-                    let tokenizer =
-                        tokenizers::Tokenizer::from_bytes(files.read("tokenizer.json")?);
-                    let tokenizer = tokenizer
-                        .map_err(|error| anyhow!("tokenizer.json is not valid: {error}"))?;
+                    let tokenizer = eyelevel_core::read_tokenizer(&files.read("tokenizer.json")?)?;
                     Self {
                         vocabulary: Vocabulary::T5(Box::new(tokenizer)),
                         model: t5::load(config, Tensors(files.tensors()?))?,
