@@ -75,14 +75,13 @@ test("an update arrives whole or not at all, and keeps the draft", async (t) => 
   await assertMatchesNative(page, SAMPLE, TINY);
 
   isHalfDone = false;
-  const asked = [];
-  page.on("request", (request) => asked.push(request.url()));
+  let asked = [];
+  page.on("request", (request) => (request.isNavigationRequest() ? (asked = []) : asked.push(request.url())));
   await eventually(async () => {
-    asked.length = 0;
     await update(page);
     assert.equal(await runningFolder(page), codeFolder(next));
   });
-  assert.deepEqual(asked.filter((url) => url.includes(first)), []);
+  assert.deepEqual(new Set(asked.flatMap((url) => url.match(/app-\w+(?=\/(page|worker-cpu|style))/g) ?? [])), new Set([codeFolder(next)]));
   await assertMatchesNative(page, SAMPLE, TINY);
 });
 

@@ -41,7 +41,7 @@ fn a_student_learns_from_scores_alone_and_the_best_one_is_exported() {
     contrary(&scratch, "teachers/contrary", &["train", "validation", "test"]);
     contrary(&scratch, "misleading", &["train", "test"]);
     scratch.recipe(
-        "epochs = 8\ngold_share = 0\nteachers = ['teachers']\ntransfer = 'prose.jsonl'
+        "epochs = 40\nkeep = 'last'\ngold_share = 0\nteachers = ['teachers']\ntransfer = 'prose.jsonl'
         [members.misled]\nlike = 'a'\nteachers = ['misleading']\nkeep = 'last'
         [bundle]\nname = 'student'\nversion = '7'",
     );
