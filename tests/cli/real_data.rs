@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use serde_json::Value;
+
 use crate::support::{Scratch, check, number};
 
 fn real_corpus() -> Option<String> {
@@ -24,6 +26,15 @@ fn the_shipped_model_has_not_got_worse_on_validation() {
         number(&figures["average_precision"]) > 0.52 && number(&figures["pcl"]["f1"]) > 0.52,
         "{figures}"
     );
+
+    // The page's About view shows these.
+    let manifest: Value =
+        serde_json::from_str(include_str!("../../models/shipped/manifest.json")).unwrap();
+    for (level, name) in (0..3).flat_map(|level| [(level, "precision"), (level, "recall")]) {
+        let [stated, found] =
+            [&manifest["measured"], &figures["sensitivities"]].map(|it| number(&it[level][name]));
+        assert!((stated - found).abs() < 0.02, "{name}: {stated} stated, {found} found");
+    }
 }
 
 /// Retypes a paragraph of the corpus as a word processor would have it.
