@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { check, launch, serve } from "../tests/browser/site.mjs";
+import { launch, serve, settled, textBox } from "../tests/browser/site.mjs";
 
 const WORDS = 50_000;
 const TYPED = "The council said on Monday that the shelter would stay open until the end of April. ".repeat(2);
@@ -17,9 +17,16 @@ for (let words = 0; words < WORDS; words += paragraphs.at(-1).split(" ").length)
 const draft = paragraphs.join("\n\n");
 
 const [site, browser] = await Promise.all([serve(), launch()]);
-const page = await browser.newPage();
+const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
 await page.goto(site.url);
-await check(page, draft);
+// Pasted, because Playwright's `fill` types a line at a time, which takes minutes.
+await textBox(page).focus();
+await page.evaluate((text) => navigator.clipboard.writeText(text), draft);
+const pasted = performance.now();
+await page.keyboard.press("ControlOrMeta+V");
+await page.waitForFunction((length) => document.querySelector(".backdrop").children.length >= length, paragraphs.length);
+console.log(`pasted in ${((performance.now() - pasted) / 1000).toFixed(1)} s`);
+await settled(page);
 console.log(`Chromium ${browser.version()}, ${paragraphs.length} paragraphs, ${await page.locator("[data-category]").count()} findings`);
 
 // A message posted in an animation frame is handled once that frame has been painted.
@@ -32,7 +39,7 @@ await page.evaluate(() => {
   }, true);
 });
 
-for (const [place, share] of [["start", 0], ["middle", 0.5], ["end", 0.99]]) {
+async function typeAt(place, share) {
   await page.$eval("textarea", (box, share) => {
     const at = box.value.indexOf("\n\n", share * box.value.length) + 2;
     box.setSelectionRange(at, at);
@@ -46,5 +53,13 @@ for (const [place, share] of [["start", 0], ["middle", 0.5], ["end", 0.99]]) {
   const [median, high] = [0.5, 0.95].map((share) => delays[Math.floor(share * delays.length)].toFixed(0));
   console.log(`at the ${place}, ${delays.length} keys: median ${median} ms, 95th percentile ${high} ms`);
 }
+
+for (const [place, share] of [["start", 0], ["middle", 0.5], ["end", 0.99]]) await typeAt(place, share);
+
+// What the browser alone needs for so much text.
+await page.$eval("textarea", ({ value }) => {
+  document.body.replaceChildren(Object.assign(document.createElement("textarea"), { value, spellcheck: false, cols: 80, rows: 35 }));
+});
+await typeAt("middle of a bare text box", 0.5);
 await browser.close();
 site.close();

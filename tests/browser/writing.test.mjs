@@ -106,13 +106,15 @@ for (const [source, wrap] of [
   ["Word", (line) => `<p class=MsoNormal>${line}</p>`],
   ["Google Docs", (line) => `<b id="docs-internal-guid-1"><p>${line}</p></b>`],
 ]) {
-  test(`pasting from ${source} keeps the paragraphs, and can be undone`, async (t) => {
+  test(`pasting from ${source} keeps the paragraphs, is one edit, and can be undone`, async (t) => {
     const { page } = await open(t, { model: TINY, permissions: ["clipboard-read", "clipboard-write"] });
     // As bare lines, these would pass for one hard-wrapped paragraph.
-    const lines = ["The council said on Monday that the shelter would stay open until", "the end of April, and that its forty beds would be paid for by", "a grant from the county"];
+    const lines = ["The council said on Monday that the shelter would stay open until", "the end of April, and that its forty beds would be paid for by", "a grant from <b>the  county</b> &amp; others"];
     await page.evaluate((item) => navigator.clipboard.write([new ClipboardItem(item)]), { "text/plain": lines.join("\r\n"), "text/html": lines.map(wrap).join("") });
+    await textBox(page).evaluate((box) => box.addEventListener("input", () => (window.edits = (window.edits ?? 0) + 1)));
     await textBox(page).press("Control+v");
     await settled(page);
+    assert.equal(await page.evaluate(() => window.edits), 1);
     assert.equal(await draft(page), lines.join("\n\n"));
     assert.equal(await page.locator("[data-score]").count(), 3);
     await page.keyboard.press("Control+z");

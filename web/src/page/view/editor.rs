@@ -65,9 +65,16 @@ fn paste_paragraphs(event: &ClipboardEvent) -> Option<()> {
     let text = data.get_data("text/plain").ok()?;
     let lines: Vec<_> = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).collect();
     lines.get(1)?;
-    // The only way to insert text that undo knows of.
+    insert_at_caret(&lines.join("\n\n")).then(|| event.prevent_default())
+}
+
+/// Editing commands are the only way to insert text that undo knows of.
+fn insert_at_caret(text: &str) -> bool {
     let document: HtmlDocument = document().unchecked_into();
-    let inserted =
-        document.exec_command_with_show_ui_and_value("insertText", false, &lines.join("\n\n"));
-    inserted.ok()?.then(|| event.prevent_default())
+    let run = |command, value: &str| {
+        document.exec_command_with_show_ui_and_value(command, false, value).unwrap_or(false)
+    };
+    // Chromium's `insertText` types line by line, which freezes the tab on a long draft.
+    // Firefox has no `insertHTML` in a text box.
+    run("insertHTML", &text.replace('&', "&amp;").replace('<', "&lt;")) || run("insertText", text)
 }
