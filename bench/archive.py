@@ -11,7 +11,10 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-TINY = ["--model", str(Path(__file__).parent.parent / "tests/fixtures/formats/bundle-1")]
+TINY = [
+    "--model",
+    str(Path(__file__).parent.parent / "tests/fixtures/formats/bundle-1"),
+]
 # Beside a tiny model, any growth in the reader's or the printer's memory stands out.
 RUNS = [("tiny", TINY, 10_000), ("tiny", TINY, 100_000), ("shipped", [], 10_000)]
 
@@ -19,7 +22,9 @@ RUNS = [("tiny", TINY, 10_000), ("tiny", TINY, 100_000), ("shipped", [], 10_000)
 def peak_megabytes(pid: int) -> float:
     """0 once the process has ended. `getrusage` would count this script's memory too."""
     status = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return sum(int(line.split()[1]) * 1024 / 1e6 for line in status if line.startswith("VmHWM"))
+    return sum(
+        int(line.split()[1]) * 1024 / 1e6 for line in status if line.startswith("VmHWM")
+    )
 
 
 def main() -> None:
@@ -43,7 +48,10 @@ def main() -> None:
         seconds = time.perf_counter() - started
         if check.returncode not in (0, 1) or ids != list(range(size)):
             sys.exit("the rows did not all come back in order")
-        print(f"{name} model, {size} paragraphs: {seconds:.1f} s, peak {peak:.0f} MB", flush=True)
+        print(
+            f"{name} model, {size} paragraphs: {seconds:.1f} s, peak {peak:.0f} MB",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
