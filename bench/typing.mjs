@@ -47,8 +47,9 @@ async function typeAt(place, share) {
     box.focus();
   }, share);
   await sleep(1000);
-  // About 100 words a minute.
-  for (const key of TYPED) await Promise.all([page.keyboard.press(key), sleep(120)]);
+  // About 100 words a minute. Every fourth word ends in a pause, so that the next keys meet the model at work.
+  let words = 0;
+  for (const key of TYPED) await Promise.all([page.keyboard.press(key), sleep(key === " " && ++words % 4 === 0 ? 300 : 120)]);
   const delays = (await page.evaluate(() => delays.splice(0))).sort((a, b) => a - b);
   const [median, high] = [0.5, 0.95].map((share) => delays[Math.floor(share * delays.length)].toFixed(0));
   console.log(`at the ${place}, ${delays.length} keys: median ${median} ms, 95th percentile ${high} ms`);

@@ -34,6 +34,31 @@ test("only the changed paragraph is scored again", async (t) => {
   assert.deepEqual(await takeSent(page), [`Now: ${PLAIN}`]);
 });
 
+test("a paragraph being typed in is scored once, at the next pause", async (t) => {
+  const { page } = await open(t, { model: TINY, prepare: watchWorkers });
+  await check(page, SAMPLE);
+  await takeSent(page);
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  await putCaret(page, SAMPLE.indexOf(PLAIN));
+  for (const key of "Now: ") {
+    await page.keyboard.press(key);
+    await page.clock.runFor(150);
+  }
+  assert.deepEqual([await takeSent(page), await page.getAttribute("body", "data-state")], [[], "checking"]);
+  await page.clock.runFor(50);
+  await settled(page);
+  assert.deepEqual(await takeSent(page), [`Now: ${PLAIN}`]);
+});
+
+test("a paragraph that is moved or repeated keeps its score", async (t) => {
+  const { page } = await open(t, { model: TINY, prepare: watchWorkers });
+  await check(page, ["First came rain.", "Then snow.", "At last the sun came out."].join("\n\n"));
+  await takeSent(page);
+  await check(page, ["At last the sun came out.", "Then snow.", "Then hail.", "Then snow.", "First came rain."].join("\n\n"));
+  assert.deepEqual(await takeSent(page), ["Then hail."]);
+});
+
 test("the paragraphs on the screen are scored first", async (t) => {
   const { page } = await open(t, { model: TINY, prepare: watchWorkers });
   const text = (word) => Array.from({ length: 200 }, (_, day) => `${word} ${day} was quiet.`).join("\n\n");

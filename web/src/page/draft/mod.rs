@@ -2,7 +2,7 @@
 
 mod verdict;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -43,6 +43,11 @@ impl PartialEq for Block {
 }
 
 impl Block {
+    /// Whether it is a changed form of an earlier block.
+    pub fn is_edited(&self) -> bool {
+        self.id != self.version
+    }
+
     /// The verdict to show.
     pub fn shown(&self) -> Option<Arc<Verdict>> {
         self.verdict.get().or_else(|| self.carried.clone())
@@ -81,8 +86,14 @@ impl Draft {
         let before = old.iter().zip(&new).take_while(same).count();
         let after =
             old[before..].iter().rev().zip(new[before..].iter().rev()).take_while(same).count();
-        let mut verdicts: HashMap<&str, _> =
-            old.iter().map(|block| (&*block.text, block.verdict.clone())).collect();
+        // Only a paragraph as long as a changed one can equal it, which saves hashing the whole draft.
+        let lengths: HashSet<_> =
+            new[before..new.len() - after].iter().map(|layout| layout.text.len()).collect();
+        let mut verdicts: HashMap<&str, _> = old
+            .iter()
+            .filter(|block| lengths.contains(&block.text.len()))
+            .map(|block| (&*block.text, block.verdict.clone()))
+            .collect();
 
         let mut blocks = Vec::with_capacity(new.len());
         for (index, layout) in new.iter().enumerate() {
@@ -97,6 +108,9 @@ impl Draft {
             };
             blocks.push(match ancestor {
                 Some(block) if layout.is_that_of(block) => block.clone(),
+                Some(block) if *block.text == *layout.text => {
+                    Arc::new(layout.block(block.verdict.clone(), Some(block), &flags))
+                }
                 _ => {
                     let verdict = verdicts.entry(layout.text).or_default().clone();
                     Arc::new(layout.block(verdict, ancestor.map(Arc::as_ref), &flags))

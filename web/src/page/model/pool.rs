@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use eyelevel_core::bundle::Manifest;
 use leptos::prelude::*;
@@ -21,6 +22,8 @@ const BYTES_FOR_ANOTHER_WORKER: usize = 6000;
 const MOST_WORKERS: usize = 4;
 /// Crashes in a row, after which another start would only crash again.
 const MOST_RESTARTS: u32 = 2;
+/// A paragraph being typed in waits for this long a pause. A score for each key would only be thrown away.
+const PAUSE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, PartialEq)]
 pub enum Status {
@@ -62,6 +65,8 @@ struct State {
     idle: Vec<Scorer>,
     blocks: Vec<Arc<Block>>,
     in_flight: Vec<Arc<Block>>,
+    /// The version of the block that waits for a pause.
+    held: Option<u32>,
 }
 
 impl Pool {
@@ -86,8 +91,23 @@ impl Pool {
     }
 
     pub fn set_draft(&self, draft: &Draft) {
-        self.state.borrow_mut().blocks.clone_from(&draft.blocks);
+        let mut state = self.state.borrow_mut();
+        state.blocks.clone_from(&draft.blocks);
+        let newest = draft.blocks.iter().max_by_key(|block| block.version);
+        state.held = newest.filter(|block| block.is_edited()).map(|block| block.version);
+        if let Some(version) = state.held {
+            let pool = self.clone();
+            set_timeout(move || pool.release(version), PAUSE);
+        }
+        drop(state);
         self.dispatch();
+    }
+
+    fn release(&self, version: u32) {
+        let released = self.state.borrow_mut().held.take_if(|held| *held == version);
+        if released.is_some() {
+            self.dispatch();
+        }
     }
 
     /// Changes to another bundle. If that does not load, the present one goes on.
@@ -193,6 +213,8 @@ impl Pool {
         let mut state = self.state.borrow_mut();
         let Some(bundle) = state.bundle.clone() else { return };
         let mut waiting = self.waiting(&state);
+        let left = waiting.len() + state.in_flight.len();
+        waiting.retain(|block| Some(block.version) != state.held);
         while !waiting.is_empty()
             && let Some(scorer) = state.idle.pop()
         {
@@ -216,7 +238,6 @@ impl Pool {
             spawn_local(self.clone().add_worker(state.generation, bundle.clone()));
         }
 
-        let left = waiting.len() + state.in_flight.len();
         self.signals.status.set(if left == 0 { Status::Ready } else { Status::Checking { left } });
     }
 
