@@ -67,6 +67,30 @@ fn a_student_learns_from_scores_alone_and_the_best_one_is_exported() {
 }
 
 #[test]
+fn the_mean_of_the_weights_is_exported_only_if_no_student_beats_it() {
+    let scratch = with_teacher();
+    contrary(&scratch, "misleading", &["train", "test"]);
+    let exported = |second: &str| {
+        scratch.recipe(&format!(
+            "epochs = 20\nkeep = 'last'\ngold_share = 0\nteachers = ['teachers']
+            [members.b]\nlike = 'a'\n{second}\n[bundle]\ntry_mean = true"
+        ));
+        distill(&scratch, &[]).exits(0).says("The mean of their weights has");
+        let alone = ["a", "b"].map(|member| {
+            let (run, out) = (format!("run/{member}"), format!("run/{member}-alone"));
+            scratch.run(&["export", &run, "--data", &corpus(), "--out", &out]).exits(0);
+            std::fs::read(scratch.path(&format!("{out}/{member}/weights.safetensors"))).unwrap()
+        });
+        let found = std::fs::read(scratch.path("run/bundle/a/weights.safetensors")).unwrap();
+        std::fs::remove_dir_all(scratch.path("run")).unwrap();
+        alone.map(|weights| weights == found)
+    };
+    // Near twins tie on so few paragraphs, and a tie goes to the mean.
+    assert_eq!(exported("learning_rate = 5.001e-3"), [false, false]);
+    assert_eq!(exported("teachers = ['misleading']\nlearning_rate = 2e-2"), [true, false]);
+}
+
+#[test]
 fn eval_weighs_members_as_distill_does() {
     let scratch = with_teacher();
     contrary(&scratch, "teachers/contrary", &["validation", "dev"]);
@@ -103,6 +127,11 @@ fn what_cannot_be_distilled_is_refused_before_training() {
         ("teachers = ['teachers']\nsplit = 'sapphire'", "the student's validation paragraphs"),
         ("teachers = ['teachers']\ntransfer = 'other.jsonl'", "other transfer paragraphs"),
         ("teachers = ['teachers']\n[members.bundle]", "would share a folder"),
+        ("teachers = ['teachers']\n[bundle]\ntry_mean = true", "needs several members"),
+        (
+            "teachers = ['teachers']\n[members.b]\npooling = 'first'\n[bundle]\ntry_mean = true",
+            "needs members with the same",
+        ),
     ] {
         scratch.recipe(settings);
         distill(&scratch, &["--extra", "."]).fails_with(expected);

@@ -14,7 +14,7 @@ use crate::corpus::{Corpus, Row};
 use crate::device::Backend;
 use crate::evaluation::{Counts, Point, average_precision, calibrate, pcl_points};
 use crate::model::{self, block_on};
-use crate::recipe::{Outputs, Settings, Title};
+use crate::recipe::{Outputs, Settings};
 use crate::run::{FinishedRun, common_split};
 use crate::{files, terminal};
 
@@ -30,6 +30,12 @@ const PROBES: [&str; 3] = [
 
 /// A bundle's files by path.
 type Contents = BTreeMap<String, Vec<u8>>;
+
+pub struct Title {
+    /// Without one, the members' names.
+    pub name: Option<String>,
+    pub version: String,
+}
 
 pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &Path) -> Result<()> {
     runs.iter().try_for_each(|run| expect_exportable(&run.record.member, run.settings()))?;
@@ -127,7 +133,7 @@ pub fn expect_exportable(name: &str, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
+pub fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
     let (backend, mut by_member) = (Backend::flex(), Vec::new());
     for run in runs {
         let scorer = run.scorer(backend.engine())?;

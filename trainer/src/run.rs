@@ -107,6 +107,13 @@ pub struct Record {
     pub best: Validated,
 }
 
+/// A model carries the terms of everything that it has learned from, each once.
+pub fn add_terms(terms: &mut String, more: &str) {
+    if !terms.contains(more) {
+        *terms = format!("{terms} {more}").trim_start().into();
+    }
+}
+
 /// The split of members that are to be averaged. No member may have trained on another's validation rows.
 pub fn common_split<'a>(records: impl IntoIterator<Item = &'a Record>) -> Result<Split> {
     let mut splits =
@@ -120,9 +127,12 @@ pub fn common_split<'a>(records: impl IntoIterator<Item = &'a Record>) -> Result
     }
 }
 
+#[derive(Clone)]
 pub struct FinishedRun {
     pub folder: PathBuf,
     pub record: Record,
+    /// Other runs, whose weights are averaged with this one's.
+    averaged_with: Vec<Self>,
 }
 
 impl FinishedRun {
@@ -139,7 +149,7 @@ impl FinishedRun {
             path.display(),
             record.member
         );
-        Ok(Some(Self { folder: folder.into(), record }))
+        Ok(Some(Self { folder: folder.into(), record, averaged_with: Vec::new() }))
     }
 
     /// The member in `folder`, or all the members in the folders inside it.
@@ -176,6 +186,17 @@ impl FinishedRun {
         Ok(found?.into_iter().flatten().collect())
     }
 
+    /// One network with the mean weights of runs from one start, under the first one's name.
+    pub fn mean(runs: &[Self]) -> Result<Self> {
+        let (first, others) = runs.split_first().context("there are no members")?;
+        let mut record = first.record.clone();
+        for other in others {
+            add_terms(&mut record.terms, &other.record.terms);
+            record.identity.settings.train_on_dev |= other.settings().train_on_dev;
+        }
+        Ok(Self { folder: first.folder.clone(), record, averaged_with: others.to_vec() })
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.record.identity.settings
     }
@@ -193,10 +214,52 @@ impl FinishedRun {
 
     pub fn weights(&self) -> Result<Arrays> {
         let path = self.folder.join(self.record.best.weights_file());
-        Ok(Arrays::from_safetensors(&path.display().to_string(), &files::read(&path)?)?)
+        let mut mean = Arrays::from_safetensors(&path.display().to_string(), &files::read(&path)?)?;
+        for (count, other) in (2_u16..).zip(&self.averaged_with) {
+            let theirs = other.weights()?;
+            for (name, array) in &mut mean.0 {
+                let theirs = theirs.0.get(name).filter(|theirs| theirs.shape == array.shape);
+                let theirs = theirs.with_context(|| {
+                    format!("{} has no `{name}` of the same shape", other.folder.display())
+                })?;
+                for (mean, value) in array.values.iter_mut().zip(&theirs.values) {
+                    *mean += (value - *mean) / f32::from(count);
+                }
+            }
+        }
+        Ok(mean)
     }
 
     pub fn tokenizer_json(&self) -> Result<Vec<u8>> {
         files::read(&self.folder.join(TOKENIZER_FILE))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mean_has_the_mean_weights_and_the_limits_of_every_run() {
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/formats/run-1");
+        let run = FinishedRun::find(&fixture).unwrap().remove(0);
+        let scratch = tempfile::tempdir().unwrap();
+        let scaled = |factor: f32| {
+            let mut weights = run.weights().unwrap();
+            weights.0.values_mut().flat_map(|it| &mut it.values).for_each(|it| *it *= factor);
+            weights
+        };
+        let mut other = FinishedRun { folder: scratch.path().into(), ..run.clone() };
+        let file = other.folder.join(other.record.best.weights_file());
+        files::write(&file, &scaled(4.0).to_safetensors(None).unwrap()).unwrap();
+        other.record.terms = "Ours alone.".into();
+        other.record.identity.settings.train_on_dev = true;
+
+        let mean = FinishedRun::mean(&[run.clone(), other, run.clone()]).unwrap();
+        let values = |arrays: Arrays| arrays.0.into_values().flat_map(|array| array.values);
+        let mut pairs = values(mean.weights().unwrap()).zip(values(scaled(2.0)));
+        assert!(pairs.all(|(found, expected)| (found - expected).abs() < 1e-5));
+        assert_eq!(mean.record.terms, format!("{} Ours alone.", run.record.terms));
+        assert!(mean.settings().train_on_dev);
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::corpus::Corpus;
-use crate::recipe::Title;
+use crate::export::Title;
 use crate::run::FinishedRun;
 use crate::{export, files};
 

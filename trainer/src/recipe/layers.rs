@@ -18,29 +18,30 @@ const MOST_LAYERS: usize = 8;
 struct RecipeFile {
     extends: Option<String>,
     only: Option<Vec<String>>,
-    bundle: Option<Title>,
+    bundle: Option<BundleKeys>,
     #[serde(default)]
     defaults: Table,
     #[serde(default)]
     members: BTreeMap<String, Table>,
 }
 
-/// What `distill` calls the bundle.
+/// What `distill` exports.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Title {
-    /// Without one, the members' names.
+pub struct BundleKeys {
     pub name: Option<String>,
     pub version: String,
+    /// Whether the mean of the members' weights competes with the members.
+    pub try_mean: bool,
 }
 
-impl Default for Title {
+impl Default for BundleKeys {
     fn default() -> Self {
-        Self { name: None, version: "1".into() }
+        Self { name: None, version: "1".into(), try_mean: false }
     }
 }
 
-pub fn title(path: &Path) -> Result<Title> {
+pub fn bundle_keys(path: &Path) -> Result<BundleKeys> {
     Ok(read_layers(path)?.into_iter().rev().find_map(|layer| layer.bundle).unwrap_or_default())
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use eyelevel_core::Category;
 use toml::{Table, Value};
 
-pub use layers::{Title, title};
+pub use layers::{BundleKeys, bundle_keys};
 pub use settings::{Keep, Outputs, Plateau, Precision, Settings};
 
 const MOST_TRIALS: usize = 1000;

@@ -116,11 +116,8 @@ impl Job {
         })
     }
 
-    /// A model carries the terms of everything that it has learned from.
     pub fn add_terms(&mut self, terms: &str) {
-        if !self.terms.contains(terms) {
-            self.terms = format!("{} {terms}", self.terms).trim_start().into();
-        }
+        run::add_terms(&mut self.terms, terms);
     }
 
     pub fn identity(&self) -> &Identity {
