@@ -19,8 +19,7 @@ fn the_shipped_model_does_not_flag_people_for_being_mentioned() {
         number(&share["count"]) / number(&share["of"])
     };
     assert!(share("plain_flagged") <= 0.03, "{figures}");
-    // What the shipped model reaches. It misses the aim of 85% by one paragraph.
-    assert!(share("patronizing_flagged") >= 0.84, "{figures}");
+    assert!(share("patronizing_flagged") >= 0.85, "{figures}");
     assert!(share("rewrites_lower") >= 0.95, "{figures}");
     assert!(share("swaps_changing_verdict") <= 0.02, "{figures}");
     assert_eq!((share("ordinary_news_flagged"), &figures["pcl"]), (0.5, &Value::Null));

@@ -23,7 +23,7 @@ fn the_shipped_model_has_not_got_worse_on_validation() {
         .exits(0)
         .json();
     assert!(
-        number(&figures["average_precision"]) > 0.52 && number(&figures["pcl"]["f1"]) > 0.52,
+        number(&figures["average_precision"]) > 0.58 && number(&figures["pcl"]["f1"]) > 0.54,
         "{figures}"
     );
 
