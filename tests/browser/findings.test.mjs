@@ -48,8 +48,9 @@ test("the legend counts and filters each category", async (t) => {
 
 test("each sensitivity lists what the command line does", async (t) => {
   const { page } = await open(t);
-  const suite = readFileSync(join(root, "models/behaviour.jsonl"), "utf8").trim().split("\n");
-  const text = suite.map((line) => JSON.parse(line).text).filter((text, index) => text && index % 4 === 0).join("\n\n");
+  // Cut off after each word, a paragraph passes from plain through doubtful to patronizing.
+  const beginnings = (paragraph) => [...paragraph.matchAll(/ /g)].map(({ index }) => paragraph.slice(0, index));
+  const text = [PATRONIZING, QUOTED.slice(1)].flatMap(beginnings).join("\n\n");
   await check(page, text);
   const counts = [];
   for (const level of ["Low", "Normal", "High"]) {
