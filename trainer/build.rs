@@ -3,11 +3,10 @@
 use std::env;
 
 fn main() {
-    println!("cargo:rerun-if-env-changed=LIBTORCH");
-    if env::var_os("CARGO_FEATURE_TORCH").is_some()
-        && env::var_os("CARGO_CFG_UNIX").is_some()
-        && let Ok(libtorch) = env::var("LIBTORCH")
+    println!("cargo:rerun-if-changed=build.rs");
+    if env::var_os("CARGO_CFG_UNIX").is_some()
+        && let Ok(folder) = env::var("DEP_TCH_LIBTORCH_LIB")
     {
-        println!("cargo:rustc-link-arg=-Wl,-rpath,{libtorch}/lib");
+        println!("cargo:rustc-link-arg=-Wl,-rpath,{folder}");
     }
 }

@@ -1,6 +1,6 @@
 //! A loaded bundle: text in, findings out.
 
-use burn::tensor::{Device, Tensor};
+use burn_tensor::{Device, Tensor};
 
 use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest, Member};
 use crate::network::{Array, Network, Portable};
@@ -20,6 +20,15 @@ pub struct Checker {
 }
 
 impl Checker {
+    /// Loads a bundle for the CPU. `read` gets a path inside the bundle, and returns that file's contents.
+    #[cfg(feature = "cpu")]
+    pub fn open<B: AsRef<[u8]>, E: From<Error>>(
+        mut read: impl FnMut(&str) -> Result<B, E>,
+    ) -> Result<Self, E> {
+        let manifest = Manifest::from_json(read(Manifest::FILE)?.as_ref())?;
+        Self::on_cpu(manifest, |file| read(&file.path), &Device::flex())
+    }
+
     /// Loads a bundle for the CPU, where it stays in int8. `device` is Burn's flex device, and
     /// `read` returns the contents of one of the bundle's files.
     pub fn on_cpu<B: AsRef<[u8]>, E: From<Error>>(
@@ -78,6 +87,18 @@ impl Checker {
     /// Every paragraph of a document with its verdict, at offsets from the document's start.
     pub async fn check(&self, document: &str, sensitivity: Sensitivity) -> Result<Vec<Paragraph>> {
         self.check_passages(&paragraphs(document), sensitivity).await
+    }
+
+    /// [`check`](Self::check), on the calling thread.
+    ///
+    /// # Panics
+    /// On WebGPU in a browser, where nothing may wait.
+    pub fn check_blocking(
+        &self,
+        document: &str,
+        sensitivity: Sensitivity,
+    ) -> Result<Vec<Paragraph>> {
+        burn_tensor::read_sync(self.check(document, sensitivity))
     }
 
     /// The same for some of a document's paragraphs.

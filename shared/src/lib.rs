@@ -1,8 +1,20 @@
 //! Finds patronizing and condescending language (PCL) in a draft, natively and in the browser.
 //!
+//! ```
+//! # #[cfg(feature = "cpu")] {
+//! use eyelevel_core::{Checker, Sensitivity};
+//!
+//! let bundle = std::path::Path::new("../models/shipped");
+//! let checker = Checker::open(|file| anyhow::Ok(std::fs::read(bundle.join(file))?))?;
+//! let paragraphs = checker.check_blocking("These poor souls need us.", Sensitivity::Normal)?;
+//! assert!(paragraphs[0].findings.iter().any(|finding| finding.text.contains("poor souls")));
+//! # }
+//! # anyhow::Ok(())
+//! ```
+//!
 //! Text flows one way: bytes → `document` → [paragraphs](text::paragraphs) → [canonical text](text::Canonical)
-//! → token windows → network → [`Scores`] → [findings](judge) → [`report`]. `Checker` runs all of
-//! it. The crate touches no file, network, page or terminal.
+//! → token windows → network → [`Scores`] → [findings](judge) → [`review`] → [`report`]. `Checker` runs
+//! it from paragraphs to findings. The crate touches no file, network, page or terminal.
 
 mod advice;
 mod architecture;
@@ -12,6 +24,7 @@ mod error;
 mod findings;
 pub mod limits;
 pub mod report;
+pub mod review;
 mod scores;
 pub mod text;
 mod thresholds;

@@ -1,6 +1,6 @@
 //! Runs one network over paragraphs of any length.
 
-use burn::tensor::{Device, Tensor, TensorData, Transaction};
+use burn_tensor::{Device, Tensor, TensorData, Transaction};
 
 use crate::bundle::Int8Weights;
 use crate::cpu::{Int8Kernels, PackedMatrix};

@@ -56,6 +56,14 @@ impl PclThresholds {
             Sensitivity::High => self.high,
         }
     }
+
+    /// The one with the lowest threshold. The others' findings are among its own, so a front end
+    /// can change sensitivity without scoring again.
+    pub fn most_sensitive(self) -> Sensitivity {
+        let lowest =
+            Sensitivity::ALL.into_iter().min_by(|&a, &b| self.at(a).total_cmp(&self.at(b)));
+        lowest.unwrap_or(Sensitivity::High)
+    }
 }
 
 /// The thresholds of a bundle. They apply to calibrated scores, and reaching one is enough.

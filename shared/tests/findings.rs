@@ -1,6 +1,7 @@
 //! From scores to findings.
 
 use eyelevel_core::report::Paragraph;
+use eyelevel_core::review::{Filter, decision_keys};
 use eyelevel_core::text::{Canonical, paragraphs};
 use eyelevel_core::{Category, PclThresholds, PerCategory, Scores, Sensitivity, Thresholds, judge};
 use proptest::prelude::*;
@@ -118,6 +119,35 @@ fn a_paragraph_without_words_is_never_flagged() {
 }
 
 const AWKWARD: &str = "(poor|souls|do n't|e\u{301}\u{323}|😀|👩‍👩‍👧|🇰🇪|❤️|中文|ﬁ|½|\r\n|\r\n\r\n|\n| | | |\u{A0}|\u{AD}|\u{200B}|&amp;|<h>|[“”\"'’.,—-]|\\PC){0,50}";
+
+#[test]
+fn a_filter_hides_categories_and_quotations_and_unflags_what_it_empties() {
+    let both = [(Category::Metaphor, 0.9), (Category::Compassion, 0.9)];
+    let [own, quoted] =
+        ["POOR SOULS", "“POOR SOULS”"].map(|text| verdict(text, 0.9, &both, Sensitivity::Normal));
+    let no_metaphors = PerCategory::from_fn(|category| category == Category::Metaphor);
+    let kept = Filter::new(no_metaphors, true).apply(own);
+    assert_eq!((found(&kept), kept.flagged), (vec![("compassion", "POOR SOULS", false)], true));
+
+    assert_eq!(Filter::default().apply(quoted.clone()), quoted);
+    let emptied = Filter::new(PerCategory::default(), true).apply(quoted);
+    assert_eq!((found(&emptied), emptied.flagged), (vec![], false));
+}
+
+#[test]
+fn a_decisions_key_is_that_of_browser_storage_1_until_its_sentence_is_reworded() {
+    let keys = |text| decision_keys(&verdict(text, 0.9, &PITY, Sensitivity::Normal).placed_at(700));
+    assert_eq!(keys("These POOR SOULS need our help."), ["c7686610ff7f42be"]);
+    assert_eq!(keys("It rains. These POOR SOULS need our help!"), ["c7686610ff7f42be"]);
+    assert_ne!(keys("These POOR SOULS need your help."), ["c7686610ff7f42be"]);
+}
+
+#[test]
+fn the_most_sensitive_level_is_the_one_with_the_lowest_threshold() {
+    assert_eq!(thresholds().pcl.most_sensitive(), Sensitivity::High);
+    let uneven = PclThresholds { low: 0.7, normal: 0.2, high: 0.3 };
+    assert_eq!(uneven.most_sensitive(), Sensitivity::Normal);
+}
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(221), failure_persistence: None, ..ProptestConfig::default() })]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use burn::tensor::{Device, read_sync};
+use burn_core::tensor::{Device, read_sync};
 use eyelevel_core::bundle::{FileEntry, Manifest};
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Batching, Checker, Error};

@@ -32,7 +32,7 @@ fn run_1() {
 }
 
 #[test]
-fn recipe_1_and_checkpoint_1() {
+fn recipe_1_and_checkpoint_1_on_each_backend() {
     let scratch = Scratch::new();
     scratch.copy("fixtures/formats/checkpoint-1", "run");
     let recipe = tests_folder("fixtures/formats/recipe-1.toml");
@@ -61,4 +61,15 @@ fn scores_1() {
         (number(&saved["highlights"]["f1"]) - number(&live["highlights"]["f1"])).abs() < 0.02,
         "{saved} {live}"
     );
+}
+
+#[test]
+fn scores_2() {
+    let [plain, gzipped] = ["scores-1", "scores-2"].map(|version| {
+        let (scratch, scores) =
+            (Scratch::new(), tests_folder(&format!("fixtures/formats/{version}")));
+        let eval = ["eval", "--data", &corpus(), "--scores", &scores, "--html", "report.html"];
+        (scratch.run(&eval).exits(0).stdout, scratch.read("report.html"))
+    });
+    assert_eq!(gzipped, plain);
 }

@@ -1,17 +1,34 @@
 //! The command line, run as a user runs it.
+//!
+//! scripts/test runs those whose names end in `on_each_backend` with libtorch too.
 
+#[cfg(feature = "training")]
 mod augment;
+#[cfg(feature = "training")]
 mod behaviour;
 mod bundles;
 mod check;
+#[cfg(not(feature = "training"))]
+mod check_only;
+#[cfg(feature = "training")]
 mod distill;
 mod files;
+#[cfg(feature = "training")]
 mod formats;
+#[cfg(feature = "training")]
 mod hub;
+mod labels;
+mod layers;
+#[cfg(feature = "training")]
 mod methods;
+#[cfg(feature = "training")]
 mod own_labels;
+#[cfg(feature = "training")]
 mod real_data;
+#[cfg(feature = "training")]
 mod scores;
 mod serve;
+#[cfg_attr(not(feature = "training"), allow(dead_code, reason = "training's tests use the rest"))]
 mod support;
+#[cfg(feature = "training")]
 mod train;

@@ -14,7 +14,7 @@ fn weights(scratch: &Scratch, folder: &str) -> Arrays {
 }
 
 #[test]
-fn every_encoder_learns_with_capsules_and_runs_from_a_bundle() {
+fn every_encoder_learns_with_capsules_and_runs_from_a_bundle_on_each_backend() {
     for encoder in ["tiny-mpnet", "tiny-deberta"] {
         let (scratch, data) = (Scratch::new(), corpus());
         let encoder = tests_folder(&format!("reference/{encoder}"));

@@ -1,23 +1,17 @@
-//! The shipped model on the real corpus, if EYELEVEL_DATA names its folder.
-
-use std::io::Write;
+//! The shipped model on the real corpus.
 
 use serde_json::Value;
 
 use crate::support::{Scratch, check, number};
 
-fn real_corpus() -> Option<String> {
-    let folder = std::env::var("EYELEVEL_DATA").ok();
-    if folder.is_none() {
-        // Not eprintln!, whose output the test runner hides.
-        let _ = writeln!(std::io::stderr(), "skipped: EYELEVEL_DATA does not name the corpus");
-    }
-    folder
+fn real_corpus() -> String {
+    std::env::var("EYELEVEL_DATA").expect("EYELEVEL_DATA names the corpus")
 }
 
 #[test]
+#[ignore = "needs the corpus in EYELEVEL_DATA"]
 fn the_shipped_model_has_not_got_worse_on_validation() {
-    let Some(data) = real_corpus() else { return };
+    let data = real_corpus();
     let figures = Scratch::new()
         .run(&["eval", "--data", &data, "--split", "validation", "--format", "json"])
         .exits(0)
@@ -62,8 +56,9 @@ fn retype(paragraph: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs the corpus in EYELEVEL_DATA"]
 fn real_paragraphs_get_the_same_verdict_however_they_are_spelt() {
-    let Some(data) = real_corpus() else { return };
+    let data = real_corpus();
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(b'\t')
         .has_headers(false)

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Finish, Finished, Scratch, corpus, number};
+use crate::support::{Finish, Finished, Scratch, corpus, number, tests_folder};
 
 fn eval(scratch: &Scratch, more: &[&str]) -> Finished {
     scratch.run(&[&["eval", "--data", &corpus(), "--format", "json"], more].concat())
@@ -82,6 +82,39 @@ fn scores_outlive_their_run_and_a_model_for_each_category_counts_as_one() {
     predict("scores/b.metaphor").fails_with("neither the verdict nor all seven");
     predict("scores").exits(0);
     assert_eq!(scratch.read("out/task1.txt"), "0\n1\n0\n");
+}
+
+#[test]
+fn compressed_scores_hold_the_same_tables_and_take_more_splits() {
+    let (scratch, run) = (Scratch::new(), tests_folder("fixtures/formats/run-1"));
+    let score = |out, more: &[&str]| {
+        scratch.run(&[&["score", &run, "--data", &corpus(), "--out", out], more].concat()).exits(0)
+    };
+    score("plain", &[]);
+    score("packed", &["--splits", "train"]);
+    score("packed", &["--splits", "train", "--compress"]).says("has already been scored");
+    score("packed", &[]);
+    assert_eq!(scratch.path("packed/tiny").read_dir().unwrap().count(), 4);
+    for name in ["scores.csv", "words.csv", "metrics.jsonl"] {
+        let file = fs::File::open(scratch.path(&format!("packed/tiny/{name}.gz"))).unwrap();
+        let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap();
+        assert_eq!(unpacked, scratch.read(&format!("plain/tiny/{name}")));
+    }
+
+    // Word scores may be absent, so an unpacked file must not pass for none.
+    fs::remove_file(scratch.path("packed/tiny/words.csv.gz")).unwrap();
+    scratch.write("packed/tiny/words.csv", scratch.read("plain/tiny/words.csv"));
+    let figures = |scores| eval(&scratch, &["--scores", scores]).exits(0).json();
+    assert_eq!(figures("packed"), figures("plain"));
+    score("packed", &["--compress"]);
+
+    fs::remove_file(scratch.path("packed/tiny/metrics.jsonl.gz")).unwrap();
+    eval(&scratch, &["--scores", "packed", "--html", "report.html"]).exits(0);
+    assert!(scratch.read("report.html").contains("no training log"));
+
+    let whole = fs::read(scratch.path("packed/tiny/words.csv.gz")).unwrap();
+    scratch.write("packed/tiny/words.csv.gz", &whole[..whole.len() - 20]);
+    eval(&scratch, &["--scores", "packed"]).fails_with("words.csv.gz");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::support::{Finish, Scratch, check, corpus, log, number, record, tests_folder};
 
 #[test]
-fn a_trained_ensemble_finds_what_it_was_taught() {
+fn a_trained_ensemble_finds_what_it_was_taught_on_each_backend() {
     let (scratch, data) = (Scratch::new(), corpus());
     let roberta = tests_folder("reference/tiny-roberta");
     scratch.recipe(&format!(
@@ -103,7 +103,7 @@ fn send(child: &Child, signal: i32) {
 
 #[test]
 #[cfg(unix)]
-fn after_ctrl_c_and_a_kill_the_run_ends_where_an_unbroken_one_does() {
+fn after_ctrl_c_and_a_kill_the_run_ends_where_an_unbroken_one_does_on_each_backend() {
     for device in ["cpu", "flex"] {
         let scratch = Scratch::new();
         scratch.recipe("epochs = 30\nnegatives_per_positive = 1.5\nkeep = 'loss'\nplateau = { factor = 0.9, patience = 1 }");
@@ -155,7 +155,7 @@ fn training_stops_early_and_keeps_the_best_epoch() {
 }
 
 #[test]
-fn frozen_layers_come_out_as_they_went_in() {
+fn frozen_layers_come_out_as_they_went_in_on_each_backend() {
     let scratch = Scratch::new();
     let mut weights = Vec::new();
     for seed in ["1", "2"] {
@@ -183,7 +183,7 @@ fn a_changed_recipe_does_not_touch_an_existing_run() {
 }
 
 #[test]
-fn a_loss_that_is_not_finite_stops_the_run_with_advice() {
+fn a_loss_that_is_not_finite_stops_the_run_with_advice_on_each_backend() {
     let scratch = Scratch::new();
     scratch.recipe("learning_rate = 1e30");
     scratch.train("run", &[]).finish().fails_with("not finite at step").says("Lower learning_rate");
@@ -191,7 +191,7 @@ fn a_loss_that_is_not_finite_stops_the_run_with_advice() {
 }
 
 #[test]
-fn what_cannot_work_is_refused_before_anything_is_written() {
+fn what_cannot_work_is_refused_before_anything_is_written_on_each_backend() {
     let scratch = Scratch::new();
     for (settings, flags, expected) in [
         ("", &["--member", "z"][..], "no member `z`; it has a"),

@@ -96,7 +96,7 @@ def write_hidden_states(name: str, source: str) -> None:
 
 
 def write_training(source: str) -> None:
-    """Six steps on one batch, with the settings in tests/training_parity.rs."""
+    """Six steps on one batch, with the settings in trainer/src/training/fine_tuning/parity.rs."""
     encoder = transformers.AutoModel.from_pretrained(source).eval()
     embeddings = encoder.embeddings
     segments = embeddings.token_type_embeddings.weight.requires_grad_(False)

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use eyelevel_core::Checker;
 use eyelevel_core::bundle::{FileEntry, Manifest};
-use eyelevel_core::{Checker, Sensitivity};
 use js_sys::Uint8Array;
 
 use crate::protocol::{Reply, Request};
@@ -34,15 +34,9 @@ pub fn serve(load: impl AsyncFn(Manifest, Files) -> Result<Checker, Failure> + '
         Request::Check(texts) => {
             let checker = checker.as_ref().ok_or("no model is loaded")?;
             let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-            Ok(Reply::Checked(checker.check_paragraphs(&texts, keenest(checker)).await?))
+            let sensitivity = checker.manifest().thresholds.pcl.most_sensitive();
+            Ok(Reply::Checked(checker.check_paragraphs(&texts, sensitivity).await?))
         }
         _ => Err("this worker only checks".into()),
     });
-}
-
-/// The others' findings are among its own, so the page can change sensitivity without scoring again.
-fn keenest(checker: &Checker) -> Sensitivity {
-    let threshold = |&sensitivity: &Sensitivity| checker.manifest().thresholds.pcl.at(sensitivity);
-    let lowest = Sensitivity::ALL.into_iter().min_by(|a, b| threshold(a).total_cmp(&threshold(b)));
-    lowest.unwrap_or(Sensitivity::High)
 }

@@ -1,6 +1,6 @@
 //! Provides a member's int8 file to the network.
 
-use burn::tensor::{Device, Tensor};
+use burn_tensor::{Device, Tensor};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 

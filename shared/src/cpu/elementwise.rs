@@ -125,6 +125,15 @@ pub fn standardize(row: &mut [f32], epsilon: f32) -> f32 {
     factor
 }
 
+/// Layer normalisation of one row, in place.
+#[inline(always)]
+pub fn layer_norm(row: &mut [f32], gain: &[f32], bias: &[f32], epsilon: f32) {
+    standardize(row, epsilon);
+    for ((value, gain), bias) in row.iter_mut().zip(gain).zip(bias) {
+        *value = *value * gain + bias;
+    }
+}
+
 /// The mean of each range of rows, one after another.
 pub fn mean_rows(matrix: &[f32], width: usize, ranges: &[Range<usize>]) -> Vec<f32> {
     let mut means = vec![0.0; ranges.len() * width];

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use burn::tensor::{Device, Tensor, TensorData};
+use burn_tensor::{Device, Tensor, TensorData};
 
-use super::{Heads, PackedMatrix, Scratch, View, gelu, mean_rows, standardize, vectorized};
+use super::{Heads, PackedMatrix, Scratch, View, gelu, layer_norm, mean_rows, vectorized};
 use crate::network::{Attention, Batch, Kernels, Linear, Norm};
 
 /// For bundles only: nothing here has a gradient, and dropout is ignored.
@@ -73,10 +73,7 @@ impl Kernels for Int8Kernels {
             || {
                 for (row, residual) in sum.chunks_mut(gain.len()).zip(residual.chunks(gain.len())) {
                     row.iter_mut().zip(residual).for_each(|(value, residual)| *value += residual);
-                    standardize(row, norm.epsilon as f32);
-                    for ((value, gain), bias) in row.iter_mut().zip(&gain).zip(&bias) {
-                        *value = *value * gain + bias;
-                    }
+                    layer_norm(row, &gain, &bias, norm.epsilon as f32);
                 }
             },
         );

@@ -12,7 +12,7 @@ mod kernels;
 mod simd;
 
 pub use attention::{Head, Heads, Scratch};
-pub use elementwise::{dot, gelu, gelu_with_slope, mean_rows, softmax, standardize};
+pub use elementwise::{dot, gelu, gelu_with_slope, layer_norm, mean_rows, softmax, standardize};
 pub use float_product::{Panels, View};
 pub(crate) use int8_product::PackedMatrix;
 pub use int16_product::Int16Panels;

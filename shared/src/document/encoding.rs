@@ -1,4 +1,6 @@
-//! From bytes to text.
+//! From bytes to text, for every reader of every front end.
+//!
+//! chardetng cannot take its place: it misses UTF-16 without a mark, and garbles UTF-8 that has one bad byte.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 

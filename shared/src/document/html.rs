@@ -1,4 +1,4 @@
-//! HTML: a whole page, or a piece of one inside Markdown.
+//! HTML: a whole page, or a content of one inside Markdown.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ fn is_among(names: &str, name: &str) -> bool {
 }
 
 /// What HTML means for the prose.
-pub(super) enum Piece {
+pub(super) enum Content {
     /// With its character references resolved.
     Text(String),
     LineBreak,
@@ -59,27 +59,27 @@ impl Scanner {
         self.skipped.take_if(|(name, _)| !is_among("div pre script style", name));
     }
 
-    /// Hands each piece of `html` to `take`, with its bytes.
+    /// Hands each content of `html` to `take`, with its bytes.
     pub fn scan(
         &mut self,
         html: &str,
-        mut take: impl FnMut(Piece, Range<usize>),
+        mut take: impl FnMut(Content, Range<usize>),
     ) -> Result<(), ReadError> {
         let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
-            let piece = self.follow(event)?;
-            Some((piece, span.start..span.end, self.containers))
+            let content = self.follow(event)?;
+            Some((content, span.start..span.end, self.containers))
         });
         emitter.naively_switch_states(true);
-        for (piece, bytes, depth) in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        for (content, bytes, depth) in Tokenizer::new_with_emitter(html, emitter).flatten() {
             if depth > DEEPEST_NESTING {
                 return Err(ReadError::TooDeep);
             }
-            take(piece, bytes);
+            take(content, bytes);
         }
         Ok(())
     }
 
-    fn follow(&mut self, event: CallbackEvent<'_>) -> Option<Piece> {
+    fn follow(&mut self, event: CallbackEvent<'_>) -> Option<Content> {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         match event {
             CallbackEvent::OpenStartTag { name } => {
@@ -89,17 +89,17 @@ impl Scanner {
             CallbackEvent::CloseStartTag { self_closing } => return self.open(self_closing),
             CallbackEvent::EndTag { name } => return self.close(&text(name)),
             _ if self.is_skipping() => {}
-            CallbackEvent::String { value } => return Some(Piece::Text(text(value))),
+            CallbackEvent::String { value } => return Some(Content::Text(text(value))),
             CallbackEvent::Comment { value } => {
                 let off = turns_checking_off(&text(value))?;
-                return Some(Piece::Switch { off, was_quoted: self.is_quoted() });
+                return Some(Content::Switch { off, was_quoted: self.is_quoted() });
             }
             _ => {}
         }
         None
     }
 
-    fn open(&mut self, self_closing: bool) -> Option<Piece> {
+    fn open(&mut self, self_closing: bool) -> Option<Content> {
         let name = std::mem::take(&mut self.tag);
         let has_content = !self_closing && !is_among(EMPTY, &name);
         // A hidden <p> or <li> may have no end tag, and must not take the rest of the page with it.
@@ -112,7 +112,7 @@ impl Scanner {
             return None;
         }
         if name == "br" {
-            return Some(Piece::LineBreak);
+            return Some(Content::LineBreak);
         }
         if has_content && (self.tag_is_hidden || is_among(SKIPPED, &name)) {
             self.skipped = Some((name, 1));
@@ -123,7 +123,7 @@ impl Scanner {
         end
     }
 
-    fn close(&mut self, name: &str) -> Option<Piece> {
+    fn close(&mut self, name: &str) -> Option<Content> {
         let end = self.end_of_block(name);
         if let Some((skipped, open)) = &mut self.skipped {
             *open -= usize::from(skipped == name);
@@ -137,9 +137,9 @@ impl Scanner {
         end
     }
 
-    fn end_of_block(&self, name: &str) -> Option<Piece> {
+    fn end_of_block(&self, name: &str) -> Option<Content> {
         (is_among(CONTAINERS, name) || is_among(OTHER_BLOCKS, name))
-            .then_some(Piece::EndOfBlock { was_quoted: self.is_quoted() })
+            .then_some(Content::EndOfBlock { was_quoted: self.is_quoted() })
     }
 }
 
@@ -155,8 +155,8 @@ pub(super) fn begins_as_html(text: &str) -> bool {
 pub(super) fn read(html: &str) -> Result<Draft, ReadError> {
     let (mut extracted, mut block, mut scanner) =
         (Extracted::default(), String::new(), Scanner::default());
-    scanner.scan(html, |piece, _| match piece {
-        Piece::Text(text) => {
+    scanner.scan(html, |content, _| match content {
+        Content::Text(text) => {
             for char in text.chars() {
                 if !char.is_ascii_whitespace() {
                     block.push(char);
@@ -165,9 +165,11 @@ pub(super) fn read(html: &str) -> Result<Draft, ReadError> {
                 }
             }
         }
-        Piece::LineBreak => block.push('\n'),
-        Piece::EndOfBlock { was_quoted } => extracted.push(&std::mem::take(&mut block), was_quoted),
-        Piece::Switch { off, was_quoted } => {
+        Content::LineBreak => block.push('\n'),
+        Content::EndOfBlock { was_quoted } => {
+            extracted.push(&std::mem::take(&mut block), was_quoted)
+        }
+        Content::Switch { off, was_quoted } => {
             extracted.push(&std::mem::take(&mut block), was_quoted);
             extracted.ignored = off;
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::draft::{CLINGING_MASK, MASK, Section};
-use super::html::{Piece, Scanner};
+use super::html::{Content, Scanner};
 use super::{DEEPEST_NESTING, Draft, ReadError};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -131,13 +131,13 @@ impl Masker<'_> {
         quoted: bool,
     ) -> Result<(), ReadError> {
         let (source, origin) = (self.source, bytes.start);
-        html.scan(&source[bytes], |piece, inner| {
+        html.scan(&source[bytes], |content, inner| {
             let bytes = origin + inner.start..origin + inner.end;
-            match piece {
-                Piece::Text(_) => self.write_html_text(bytes),
-                Piece::LineBreak => self.write("\n", bytes),
-                Piece::EndOfBlock { was_quoted } => self.end_section(quoted || was_quoted),
-                Piece::Switch { off, was_quoted } => {
+            match content {
+                Content::Text(_) => self.write_html_text(bytes),
+                Content::LineBreak => self.write("\n", bytes),
+                Content::EndOfBlock { was_quoted } => self.end_section(quoted || was_quoted),
+                Content::Switch { off, was_quoted } => {
                     self.end_section(quoted || was_quoted);
                     self.ignored = off;
                 }
@@ -148,15 +148,16 @@ impl Masker<'_> {
     /// Resolves each character reference on its own, so that the words after it keep their places.
     fn write_html_text(&mut self, bytes: Range<usize>) {
         let (source, mut start) = (self.source, bytes.start);
-        for piece in source.get(bytes).unwrap_or_default().split_inclusive(';') {
-            let (literal, reference) = piece.split_at(piece.rfind('&').unwrap_or(piece.len()));
+        for content in source.get(bytes).unwrap_or_default().split_inclusive(';') {
+            let (literal, reference) =
+                content.split_at(content.rfind('&').unwrap_or(content.len()));
             let middle = start + literal.len();
             self.write(literal, start..middle);
-            start += piece.len();
+            start += content.len();
             let mut resolved = String::new();
             // Only nesting can fail, and text has none.
-            let _ = Scanner::default().scan(reference, |piece, _| {
-                if let Piece::Text(text) = piece {
+            let _ = Scanner::default().scan(reference, |content, _| {
+                if let Content::Text(text) = content {
                     resolved += &text;
                 }
             });

@@ -1,7 +1,7 @@
 //! Dynamic routing from the tokens to a few capsules.
 
-use burn::tensor::Tensor;
-use burn::tensor::activation::softmax;
+use burn_tensor::Tensor;
+use burn_tensor::activation::softmax;
 
 use super::Batch;
 use super::layers::membership;

@@ -1,6 +1,6 @@
 //! The transformer encoder of BERT, RoBERTa, MPNet and DeBERTa.
 
-use burn::tensor::Tensor;
+use burn_tensor::Tensor;
 
 use super::relative::{self, Disentangled};
 use super::{Attention, Batch, Kernels, Linear, Norm, Table, Weights};

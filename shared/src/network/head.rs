@@ -1,6 +1,6 @@
 //! The encoder with the head that gives the three outputs.
 
-use burn::tensor::{Tensor, TensorData};
+use burn_tensor::{Tensor, TensorData};
 
 use super::capsules::route;
 use super::{Array, Arrays, Batch, Encoder, Kernels, Linear, Weights};

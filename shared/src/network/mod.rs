@@ -21,6 +21,6 @@ pub use kernels::{Attention, Kernels};
 pub use layers::{Linear, Norm, Table};
 pub use portable::{Grid, Portable};
 pub use pretrained::Pretrained;
-pub use relative::distance_bucket;
+pub use relative::{DistanceBuckets, distance_bucket};
 pub(crate) use weights::expect_shape;
 pub use weights::{Array, Arrays, FloatWeights, Part, Weights};

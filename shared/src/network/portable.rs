@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use burn::tensor::activation::{gelu, softmax};
-use burn::tensor::module::layer_norm;
-use burn::tensor::{Device, Distribution, FloatDType, Int, Tensor, TensorData};
+use burn_tensor::activation::{gelu, softmax};
+use burn_tensor::module::layer_norm;
+use burn_tensor::{Device, Distribution, FloatDType, Int, Tensor, TensorData};
 
 use super::layers::{indices, membership};
 use super::{Attention, Batch, Kernels, Linear, Norm};

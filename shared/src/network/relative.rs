@@ -1,6 +1,6 @@
 //! What the distance between two tokens adds to their attention score, in MPNet and in DeBERTa.
 
-use burn::tensor::Tensor;
+use burn_tensor::Tensor;
 
 use super::layers::indices;
 use super::{Batch, Kernels, Linear, Table};
@@ -19,6 +19,26 @@ pub fn distance_bucket(distance: usize, buckets: usize, furthest: usize) -> usiz
     (exact + (share * (buckets - exact) as f64) as usize).min(buckets - 1)
 }
 
+/// The row in a table of biases for each pair of positions. Keys ahead of the query have the later rows.
+pub struct DistanceBuckets {
+    by_distance: Vec<usize>,
+    each_way: usize,
+}
+
+impl DistanceBuckets {
+    /// For positions below `length`.
+    pub fn new(length: usize, each_way: usize, furthest: usize) -> Self {
+        let by_distance = (0..length).map(|distance| distance_bucket(distance, each_way, furthest));
+        Self { by_distance: by_distance.collect(), each_way }
+    }
+
+    /// The row for one pair.
+    #[inline]
+    pub fn of(&self, query: usize, key: usize) -> usize {
+        self.by_distance[query.abs_diff(key)] + if key > query { self.each_way } else { 0 }
+    }
+}
+
 /// Every pair of a query's and a key's position, query by query.
 fn pairs(length: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..length).flat_map(move |query| (0..length).map(move |key| (query, key)))
@@ -27,11 +47,8 @@ fn pairs(length: usize) -> impl Iterator<Item = (usize, usize)> {
 /// MPNet's bias, which all layers share: `[sequences, heads, query, key]`.
 pub(super) fn bias(table: &Table, batch: &Batch) -> Tensor<4> {
     let length = batch.longest();
-    let by_distance: Vec<_> =
-        (0..length).map(|distance| distance_bucket(distance, BUCKETS / 2, 128)).collect();
-    let bucket = |(query, key): (usize, usize)| {
-        (by_distance[query.abs_diff(key)] + if key > query { BUCKETS / 2 } else { 0 }) as u32
-    };
+    let buckets = DistanceBuckets::new(length, BUCKETS / 2, 128);
+    let bucket = |(query, key)| buckets.of(query, key) as u32;
     let biases = table.rows(&pairs(length).map(bucket).collect::<Vec<_>>());
     let heads = biases.dims()[1];
     biases.transpose().reshape([1, heads, length, length]).expand([

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use burn::tensor::{Device, Tensor, TensorData, bf16, f16};
+use burn_tensor::{Device, Tensor, TensorData, bf16, f16};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
@@ -114,6 +114,12 @@ impl Arrays {
         });
         safetensors::serialize(views.collect::<Result<Vec<_>, _>>().map_err(unwritable)?, metadata)
             .map_err(unwritable)
+    }
+
+    /// Removes a tensor that must have this shape, and returns its numbers.
+    pub fn take(&mut self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
+        let array = self.0.remove(name).ok_or_else(|| Error::MissingTensor(name.into()))?;
+        expect_shape(name, &array.shape, shape).map(|()| array.values)
     }
 
     /// Provides these tensors to a network on `device`.

@@ -5,9 +5,12 @@
 pub mod html;
 mod pieces;
 
+use std::ops::Range;
+
 pub use pieces::{Piece, pieces};
 use serde::{Deserialize, Serialize};
 
+use crate::text::CharOffset;
 use crate::{Category, PerCategory};
 
 /// The results for some documents.
@@ -122,6 +125,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// `start` to `end`, with their unit.
+    pub fn chars(&self) -> Range<CharOffset> {
+        CharOffset(self.start)..CharOffset(self.end)
+    }
+
     /// What the writer might ask themselves. It never suggests rewording a source.
     pub fn question(&self) -> &'static str {
         if self.quoted { crate::Advice::QUOTED_QUESTION } else { self.category.advice().question }

@@ -4,6 +4,7 @@
 mod addresses;
 mod canonical;
 mod glyphs;
+mod offsets;
 mod paragraphs;
 mod quotes;
 mod spacing;
@@ -11,5 +12,6 @@ mod spacing;
 #[cfg(feature = "model")]
 pub(crate) use addresses::without_addresses;
 pub use canonical::{Canonical, Word};
+pub use offsets::{CharOffset, Utf16Offset};
 pub use paragraphs::{Passage, paragraphs};
 pub(crate) use quotes::quoted_chars;

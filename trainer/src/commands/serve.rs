@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use tiny_http::Server;
 
-use crate::site::Site;
-use crate::terminal;
+use crate::checking::site::Site;
+use crate::system::terminal;
 
 /// Serve the page on this machine alone, for use without a network
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! The worker that runs the model on the CPU, with wasm SIMD.
 
-use burn::tensor::Device;
+use burn_tensor::Device;
 use eyelevel_core::Checker;
 
 fn main() {

@@ -1,6 +1,6 @@
 //! The worker that runs the model on WebGPU.
 
-use burn::tensor::Device;
+use burn_tensor::Device;
 use eyelevel_core::{Batching, Checker};
 
 fn main() {

@@ -91,8 +91,3 @@ pub fn bring_into_view(element: &Element) {
 pub fn is_narrow() -> bool {
     window().match_media("(max-width: 56rem)").ok().flatten().is_some_and(|query| query.matches())
 }
-
-/// "1 finding", "2 findings".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

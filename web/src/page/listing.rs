@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eyelevel_core::report::Finding;
+use eyelevel_core::review::Filter;
 use eyelevel_core::{Category, PerCategory};
 use leptos::prelude::*;
 
@@ -11,19 +12,14 @@ use super::stored::{Decision, Reviews};
 
 /// The sensitivity and the filters.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Lens {
+pub struct Visibility {
     pub threshold: f32,
-    pub hidden: PerCategory<bool>,
-    pub hide_quoted: bool,
+    pub filter: Filter,
 }
 
-impl Lens {
+impl Visibility {
     pub fn flags(&self, verdict: &Verdict) -> bool {
         verdict.paragraph.flagged && verdict.paragraph.score >= self.threshold
-    }
-
-    pub fn shows(&self, finding: &Finding) -> bool {
-        !(self.hidden[finding.category] || (self.hide_quoted && finding.quoted))
     }
 }
 
@@ -47,14 +43,15 @@ pub struct Entry {
 
 impl Entry {
     /// Those of one paragraph, whatever the filters and the writer's decisions.
-    pub fn all_of(block: &Block, verdict: &Arc<Verdict>, lens: &Lens) -> Vec<Self> {
+    pub fn all_of(block: &Block, verdict: &Arc<Verdict>, visibility: &Visibility) -> Vec<Self> {
         let mut seen = PerCategory::<usize>::default();
         let entry = |(index, &Finding { category, .. }): (usize, &Finding)| {
             seen[category] += 1;
             let id = EntryId { block: block.id, category, ordinal: seen[category] };
             Self { id, verdict: verdict.clone(), index }
         };
-        let findings = if lens.flags(verdict) { &verdict.paragraph.findings[..] } else { &[] };
+        let findings =
+            if visibility.flags(verdict) { &verdict.paragraph.findings[..] } else { &[] };
         findings.iter().enumerate().map(entry).collect()
     }
 
@@ -72,18 +69,18 @@ impl Entry {
 }
 
 /// The findings of a paragraph's earlier wording whose categories are gone from its present one.
-pub fn cleared(block: &Block, lens: &Lens, reviews: Reviews) -> Vec<Entry> {
+pub fn cleared(block: &Block, visibility: &Visibility, reviews: Reviews) -> Vec<Entry> {
     let (Some(earlier), Some(verdict)) = (&block.last_flagged, untrack(|| block.shown())) else {
         return Vec::new();
     };
     // A carried verdict has dropped what the edit touched, which does not yet mean that it is gone.
-    if block.verdict.read_untracked().is_none() && lens.flags(&verdict) {
+    if block.verdict.read_untracked().is_none() && visibility.flags(&verdict) {
         return Vec::new();
     }
-    let present = Entry::all_of(block, &verdict, lens);
-    let mut entries = Entry::all_of(block, earlier, lens);
+    let present = Entry::all_of(block, &verdict, visibility);
+    let mut entries = Entry::all_of(block, earlier, visibility);
     entries.retain(|entry| {
-        lens.shows(entry.finding())
+        visibility.filter.shows(entry.finding())
             && !entry.is_dismissed(reviews)
             && present.iter().all(|other| other.id.category != entry.id.category)
     });
@@ -105,20 +102,20 @@ pub struct Listing {
 
 impl Listing {
     /// It does not watch each paragraph's verdict, which would slow typing in a long draft.
-    pub fn new(draft: &Draft, lens: &Lens, reviews: Reviews) -> Self {
+    pub fn new(draft: &Draft, visibility: &Visibility, reviews: Reviews) -> Self {
         let mut listing = Self { is_complete: true, ..Self::default() };
         for block in &draft.blocks {
             listing.is_complete &= block.verdict.read_untracked().is_some();
-            listing.cleared.extend(cleared(block, lens, reviews));
+            listing.cleared.extend(cleared(block, visibility, reviews));
             let Some(verdict) = untrack(|| block.shown()) else { continue };
-            for entry in Entry::all_of(block, &verdict, lens) {
+            for entry in Entry::all_of(block, &verdict, visibility) {
                 if entry.is_dismissed(reviews) {
                     listing.dismissed.push(entry);
                     continue;
                 }
                 listing.counts[entry.id.category] += 1;
                 listing.quoted += usize::from(entry.finding().quoted);
-                if lens.shows(entry.finding()) {
+                if visibility.filter.shows(entry.finding()) {
                     listing.open.push(entry);
                 }
             }

@@ -1,15 +1,16 @@
 //! The Leptos page.
 
 mod browser;
-mod desk;
 mod draft;
 mod listing;
 mod model;
 mod notices;
 mod offline;
 mod reader;
+mod state;
 mod stored;
 mod view;
+mod wording;
 mod worker;
 
 use leptos::prelude::*;

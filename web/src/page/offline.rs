@@ -6,7 +6,6 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{CacheStorage, ServiceWorkerContainer, ServiceWorkerRegistration};
 
 use super::browser::{describe, settle};
-use super::model::Backend;
 
 /// Browsers leave both of these out for a page without HTTPS, and some do in private windows.
 fn offered<T: JsCast>(owner: &JsValue, name: &str) -> Result<T, String> {
@@ -28,14 +27,14 @@ pub fn cache_prefix() -> String {
     format!("eyelevel {} ", &path[..path.rfind('/').map_or(0, |slash| slash + 1)])
 }
 
-/// Returns once the code is kept.
-pub async fn keep_code(backend: Backend) -> Result<(), String> {
+/// Returns once the code is kept, with that backend's worker.
+pub async fn keep_code(backend_slug: &str) -> Result<(), String> {
     let workers = service_workers()?;
     // Without a network this fails, and an earlier visit's registration stands.
     let _ = settle::<JsValue>(workers.register("service-worker.js")).await;
     let ready: ServiceWorkerRegistration = settle(workers.ready().map_err(describe)?).await?;
     if let Some(worker) = ready.active() {
-        worker.post_message(&backend.slug().into()).map_err(describe)?;
+        worker.post_message(&backend_slug.into()).map_err(describe)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 mod config;
 
 use super::relative::BUCKETS;
-use super::{Array, Arrays, expect_shape};
+use super::{Array, Arrays};
 use crate::{EncoderConfig, Error, Order, Result};
 
 /// A pretrained encoder, without a head.
@@ -65,14 +65,10 @@ impl Renaming<'_> {
             )?;
         } else {
             // Every token is in the first segment, so that segment's embedding joins the positions'.
-            let name = "embeddings.token_type_embeddings.weight";
-            let segments = self.find(name)?;
-            let count = segments.shape.first().map_or(1, |&count| count.max(1));
-            expect_shape(name, &segments.shape, &[count, width])?;
-            values
-                .iter_mut()
-                .zip(segments.values[..width].iter().cycle())
-                .for_each(|(a, b)| *a += b);
+            let name = self.stored_name("embeddings.token_type_embeddings.weight")?;
+            let count = self.theirs.0[&name].shape.first().map_or(1, |&count| count.max(1));
+            let segments = self.theirs.take(&name, &[count, width])?;
+            values.iter_mut().zip(segments[..width].iter().cycle()).for_each(|(a, b)| *a += b);
         }
         self.put("embeddings.positions", &[positions, width], values);
         Ok(())
@@ -157,19 +153,18 @@ impl Renaming<'_> {
     }
 
     fn take(&mut self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        let array = self.find(name)?;
-        expect_shape(name, &array.shape, shape).map(|()| array.values)
+        self.theirs.take(&self.stored_name(name)?, shape)
     }
 
     /// Checkpoints with a task head prefix their names, and old ones say gamma and beta.
-    fn find(&mut self, name: &str) -> Result<Array> {
+    fn stored_name(&self, name: &str) -> Result<String> {
         let old = name
             .replace("LayerNorm.weight", "LayerNorm.gamma")
             .replace("LayerNorm.bias", "LayerNorm.beta");
         ["", "bert.", "roberta.", "mpnet.", "deberta."]
             .iter()
             .flat_map(|prefix| [format!("{prefix}{name}"), format!("{prefix}{old}")])
-            .find_map(|candidate| self.theirs.0.remove(&candidate))
+            .find(|candidate| self.theirs.0.contains_key(candidate))
             .ok_or_else(|| Error::MissingTensor(name.into()))
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use eyelevel_core::text::paragraphs;
+use eyelevel_core::text::{CharOffset, Utf16Offset, paragraphs};
 use leptos::prelude::*;
 pub use verdict::Verdict;
 
@@ -26,8 +26,8 @@ pub struct Block {
     pub trail: String,
     /// Whether it shares a line with a neighbour, as after a separator that browsers do not break at.
     pub is_inline: bool,
-    /// Its whole length, in the UTF-16 units that a text box counts.
-    units: usize,
+    /// Its whole length, as a text box counts it.
+    length: Utf16Offset,
     /// Belongs to the text and not to a position, so a late result cannot land on other words.
     pub verdict: ArcRwSignal<Option<Arc<Verdict>>>,
     /// The verdict from before the last edit, moved along with its words. It stands in meanwhile.
@@ -54,8 +54,8 @@ impl Block {
     }
 
     /// Where a character of its text stands in the block.
-    pub fn unit_of(&self, offset: usize) -> usize {
-        self.lead.chars().chain(self.text.chars().take(offset)).map(char::len_utf16).sum()
+    pub fn place_of(&self, offset: CharOffset) -> Utf16Offset {
+        Utf16Offset::end_of(&self.lead) + offset.to_utf16(&self.text)
     }
 }
 
@@ -121,8 +121,8 @@ impl Draft {
     }
 
     /// Where a block starts in the text box.
-    pub fn unit_of(&self, index: usize) -> usize {
-        self.blocks.iter().take(index).map(|block| block.units).sum()
+    pub fn start_of(&self, index: usize) -> Utf16Offset {
+        self.blocks.iter().take(index).map(|block| block.length).sum()
     }
 }
 
@@ -147,10 +147,7 @@ impl Layout<'_> {
             text: self.text.into(),
             trail: self.trail.into(),
             is_inline: self.is_inline,
-            units: [self.lead, self.text, self.trail]
-                .map(|it| it.encode_utf16().count())
-                .iter()
-                .sum(),
+            length: [self.lead, self.text, self.trail].into_iter().map(Utf16Offset::end_of).sum(),
             verdict,
             carried: ancestor
                 .and_then(|block| untrack(|| block.shown()))

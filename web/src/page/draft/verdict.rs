@@ -1,11 +1,11 @@
 //! The model's verdict on a paragraph, with a lasting name for each finding.
 
-use eyelevel_core::bundle::sha256_hex;
-use eyelevel_core::report::{Finding, Paragraph};
+use eyelevel_core::report::Paragraph;
+use eyelevel_core::review::decision_keys;
 
 #[derive(Clone, PartialEq)]
 pub struct Verdict {
-    /// With the findings of the keenest sensitivity.
+    /// With the findings of the lowest threshold.
     pub paragraph: Paragraph,
     /// One for each finding.
     pub keys: Vec<String>,
@@ -13,9 +13,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn new(paragraph: Paragraph) -> Self {
-        let chars: Vec<char> = paragraph.text.chars().collect();
-        let keys = paragraph.findings.iter().map(|finding| key(finding, &chars)).collect();
-        Self { paragraph, keys }
+        Self { keys: decision_keys(&paragraph), paragraph }
     }
 
     /// The same findings after an edit to the paragraph. One that the edit cuts into is dropped.
@@ -43,19 +41,4 @@ impl Verdict {
         (moved.paragraph.findings, moved.keys) = findings.unzip();
         moved
     }
-}
-
-/// Dismissals are stored under this, so it must never change. It is made of the category and the
-/// sentence, because an edit to another sentence can move a finding's ends by a word.
-fn key(finding: &Finding, paragraph: &[char]) -> String {
-    let ends_sentence = |&at: &usize| {
-        matches!(paragraph[at], '.' | '!' | '?')
-            && !paragraph.get(at + 1).is_some_and(|next| next.is_alphanumeric())
-    };
-    let middle = finding.start.midpoint(finding.end);
-    let start = (0..middle).rfind(ends_sentence).unwrap_or(0);
-    let end = (middle..paragraph.len()).find(ends_sentence).unwrap_or(paragraph.len());
-    let letters = paragraph[start..end].iter().filter(|char| char.is_alphanumeric());
-    let letters: String = letters.map(char::to_ascii_lowercase).collect();
-    sha256_hex(format!("{}:{letters}", finding.category.slug()).as_bytes())[..16].into()
 }

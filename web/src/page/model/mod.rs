@@ -4,11 +4,13 @@ mod backend;
 mod bundle;
 mod cache;
 mod download;
+mod model_worker;
 mod pool;
-mod scorer;
+mod status;
 
 pub use backend::Backend;
 pub use bundle::Bundle;
 pub use download::download;
-pub use pool::{Pool, Signals, Status};
-pub use scorer::Scorer;
+pub use model_worker::ModelWorker;
+pub use pool::Pool;
+pub use status::{Signals, Status};

@@ -56,13 +56,13 @@ impl Open {
 
 /// The saved drafts, one of which is open in this tab.
 #[derive(Clone, Copy)]
-pub struct Shelf {
+pub struct DraftStore {
     pub text: RwSignal<String>,
     open: StoredValue<Open>,
     notices: Notices,
 }
 
-impl Shelf {
+impl DraftStore {
     /// Opens the tab's own draft, or in a new tab the latest.
     pub fn load(notices: Notices) -> Self {
         let own = super::session().and_then(|storage| storage.get_item(TAB).ok()?);
@@ -71,23 +71,23 @@ impl Shelf {
         if open.json.is_some() {
             open.remember_in_tab();
         }
-        let shelf = Self { text: RwSignal::new(text), open: StoredValue::new(open), notices };
+        let store = Self { text: RwSignal::new(text), open: StoredValue::new(open), notices };
 
-        window_event_listener(ev::pagehide, move |_| drop(shelf.save()));
+        window_event_listener(ev::pagehide, move |_| drop(store.save()));
         window_event_listener(ev::beforeunload, move |event| {
-            if shelf.save().is_err() {
+            if store.save().is_err() {
                 event.prevent_default();
             }
         });
         window_event_listener(ev::storage, move |event| match event.key() {
-            Some(key) if key == ERASING => shelf.open.set_value(Open::blank()),
-            Some(key) if key == shelf.open.read_value().key() => {
-                shelf.open.set_value(Open { is_unsaved: true, ..Open::blank() });
-                let _ = shelf.save();
+            Some(key) if key == ERASING => store.open.set_value(Open::blank()),
+            Some(key) if key == store.open.read_value().key() => {
+                store.open.set_value(Open { is_unsaved: true, ..Open::blank() });
+                let _ = store.save();
             }
             _ => {}
         });
-        shelf
+        store
     }
 
     /// With their ids, the latest first.

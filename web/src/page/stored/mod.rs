@@ -4,7 +4,7 @@ mod drafts;
 mod preferences;
 mod reviews;
 
-pub use drafts::{SavedDraft, Shelf};
+pub use drafts::{DraftStore, SavedDraft};
 use leptos::prelude::window;
 pub use preferences::Preferences;
 pub use reviews::{Decision, Review, Reviews};

@@ -5,43 +5,43 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use web_sys::DragEvent;
 
-use super::dialog::{Dialog, Sheet};
 use super::editor::Editor;
 use super::findings::Findings;
 use super::messages::Messages;
 use super::status::StatusLine;
-use crate::page::desk::Desk;
+use super::tools::{Tool, ToolDialog};
+use crate::page::state::AppState;
 
 #[component]
 pub fn App() -> impl IntoView {
-    let desk = Desk::open();
-    let (sheet, chooser) = (RwSignal::new(None), NodeRef::<Input>::new());
-    accept_drops(desk);
+    let app = AppState::open();
+    let (tool, chooser) = (RwSignal::new(None), NodeRef::<Input>::new());
+    accept_drops(app);
     window_event_listener(ev::keydown, move |event| {
         let forward = match &*event.key() {
-            _ if sheet.get_untracked().is_some() || event.is_composing() => return,
+            _ if tool.get_untracked().is_some() || event.is_composing() => return,
             "F8" => !event.shift_key(),
             key @ ("." | ",") if event.ctrl_key() => key == ".",
-            "Escape" => return desk.selected.set(None),
+            "Escape" => return app.selected.set(None),
             _ => return,
         };
         event.prevent_default();
-        desk.step(forward);
+        app.step(forward);
     });
 
     let open_chosen = move |_| {
         let Some(chooser) = chooser.get_untracked() else { return };
         if let Some(file) = chooser.files().and_then(|files| files.get(0)) {
-            desk.open_file(file);
+            app.open_file(file);
         }
         // So that choosing the same file again is a change too.
         chooser.set_value("");
     };
-    let opener = move |it: Sheet| {
-        view! { <button aria-haspopup="dialog" on:click=move |_| sheet.set(Some(it))>{it.label()}</button> }
+    let opener = move |it: Tool| {
+        view! { <button aria-haspopup="dialog" on:click=move |_| tool.set(Some(it))>{it.label()}</button> }
     };
     let terms =
-        move || desk.model.manifest.get().map(|it| format!("Model: {}. {}", it.title(), it.terms));
+        move || app.model.manifest.get().map(|it| format!("Model: {}. {}", it.title(), it.terms));
 
     view! {
         <header>
@@ -50,27 +50,27 @@ pub fn App() -> impl IntoView {
             <nav aria-label="Tools">
                 <button on:click=move |_| chooser.get_untracked().iter().for_each(|it| it.click())>"Open a file"</button>
                 <input type="file" hidden accept=".txt,.text,.md,.markdown,.html,.htm,.docx" node_ref=chooser on:change=open_chosen />
-                {Sheet::ALL.map(opener)}
+                {Tool::ALL.map(opener)}
             </nav>
         </header>
         <main>
             <div class="page">
-                <StatusLine desk />
-                <Messages desk />
-                <Editor desk />
+                <StatusLine app />
+                <Messages app />
+                <Editor app />
             </div>
-            <Findings desk />
+            <Findings app />
         </main>
         <footer>
             <p>"A second reader for English news prose, and no verdict on a writer."</p>
             <p>{terms}</p>
         </footer>
-        <Dialog desk sheet />
+        <ToolDialog app tool />
     }
 }
 
 /// A file may be dropped anywhere. Dragged text is left to the text box.
-fn accept_drops(desk: Desk) {
+fn accept_drops(app: AppState) {
     let has_files = |event: &DragEvent| {
         event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
     };
@@ -82,7 +82,7 @@ fn accept_drops(desk: Desk) {
     window_event_listener(ev::drop, move |event| {
         if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
             event.prevent_default();
-            desk.open_file(file);
+            app.open_file(file);
         }
     });
 }

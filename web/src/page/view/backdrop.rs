@@ -5,40 +5,42 @@ use std::sync::Arc;
 use eyelevel_core::report::{Piece, pieces};
 use leptos::prelude::*;
 
-use crate::page::desk::Desk;
 use crate::page::draft::Block;
 use crate::page::listing::{Entry, cleared};
+use crate::page::state::AppState;
 
 #[component]
-pub fn Backdrop(desk: Desk) -> impl IntoView {
+pub fn Backdrop(app: AppState) -> impl IntoView {
     view! {
-        <div class="backdrop" aria-hidden="true" translate="no" node_ref=desk.backdrop>
+        <div class="backdrop" aria-hidden="true" translate="no" node_ref=app.backdrop>
             <For
-                each=move || desk.draft.read().blocks.clone()
+                each=move || app.draft.read().blocks.clone()
                 key=|block| block.version
-                children=move |block| paragraph(block, desk)
+                children=move |block| paragraph(block, app)
             />
             // A last line that is empty has no height without something on it.
-            {move || format!("{}\u{200B}", desk.draft.read().tail)}
+            {move || format!("{}\u{200B}", app.draft.read().tail)}
         </div>
     }
 }
 
 /// Each is a box of its own, so that a keystroke lays out one paragraph and not the whole draft.
-fn paragraph(block: Arc<Block>, desk: Desk) -> impl IntoView {
+fn paragraph(block: Arc<Block>, app: AppState) -> impl IntoView {
     let [scored, rewritten, marked] = [(); 3].map(|()| block.clone());
     let score = move || scored.verdict.get().map(|verdict| verdict.paragraph.score.to_string());
     let is_cleared = move || {
         rewritten.last_flagged.is_some()
-            && !rewritten.shown().is_some_and(|verdict| desk.lens.get().flags(&verdict))
-            && !cleared(&rewritten, &desk.lens.get(), desk.reviews).is_empty()
+            && !rewritten.shown().is_some_and(|verdict| app.visibility.get().flags(&verdict))
+            && !cleared(&rewritten, &app.visibility.get(), app.reviews).is_empty()
     };
     let words = move || match marked.shown().filter(|verdict| verdict.paragraph.flagged) {
         Some(verdict) => {
-            let lens = desk.lens.get();
-            let mut entries = Entry::all_of(&marked, &verdict, &lens);
-            entries.retain(|it| lens.shows(it.finding()) && !it.is_dismissed(desk.reviews));
-            highlighted(&marked.text, &entries, desk).into_any()
+            let visibility = app.visibility.get();
+            let mut entries = Entry::all_of(&marked, &verdict, &visibility);
+            entries.retain(|it| {
+                visibility.filter.shows(it.finding()) && !it.is_dismissed(app.reviews)
+            });
+            highlighted(&marked.text, &entries, app).into_any()
         }
         None => marked.text.to_string().into_any(),
     };
@@ -49,12 +51,12 @@ fn paragraph(block: Arc<Block>, desk: Desk) -> impl IntoView {
     }
 }
 
-fn highlighted(text: &str, entries: &[Entry], desk: Desk) -> Vec<AnyView> {
+fn highlighted(text: &str, entries: &[Entry], app: AppState) -> Vec<AnyView> {
     let findings: Vec<_> = entries.iter().map(Entry::finding).collect();
     let nest = |Piece { text, marks, .. }| {
         marks.into_iter().fold(text.into_any(), |inner, (index, classes): (usize, String)| {
             let id = entries[index].id;
-            let is_selected = move || desk.selected.get() == Some(id);
+            let is_selected = move || app.selected.get() == Some(id);
             view! { <mark class=classes class:selected=is_selected>{inner}</mark> }.into_any()
         })
     };

@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 
 use crate::page::SAMPLES;
 use crate::page::browser::set_on_body;
-use crate::page::model::{Backend, Bundle, Scorer, download};
+use crate::page::model::{Backend, Bundle, ModelWorker, download};
 
 /// Each figure is the mean over at least this many milliseconds.
 const MEASURING_TIME: f64 = 2000.0;
@@ -70,7 +70,7 @@ async fn measure(backend: Backend, bundle: &Bundle) -> Result<Timings, String> {
         return Err("this browser offers no hardware adapter. Add &backend=webgpu to the address to try anyway.".into());
     }
     let started = Date::now();
-    let mut worker = Scorer::start(backend, bundle).await?;
+    let mut worker = ModelWorker::start(backend, bundle).await?;
     let load = Date::now() - started;
 
     let texts: Vec<String> =
@@ -83,7 +83,7 @@ async fn measure(backend: Backend, bundle: &Bundle) -> Result<Timings, String> {
     })
 }
 
-async fn mean_time(worker: &mut Scorer, texts: Vec<String>) -> Result<f64, String> {
+async fn mean_time(worker: &mut ModelWorker, texts: Vec<String>) -> Result<f64, String> {
     // The first check compiles shaders and warms caches.
     worker.check(texts.clone()).await?;
     let (started, mut rounds) = (Date::now(), 0.0);

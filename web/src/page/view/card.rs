@@ -3,18 +3,18 @@
 use eyelevel_core::Advice;
 use leptos::prelude::*;
 
-use super::findings::focus_open_card;
-use crate::page::desk::Desk;
+use crate::page::browser::find;
 use crate::page::listing::{Entry, EntryId};
+use crate::page::state::AppState;
 use crate::page::stored::Decision;
 
-pub fn card(entry: &Entry, desk: Desk) -> impl IntoView + use<> {
+pub fn card(entry: &Entry, app: AppState) -> impl IntoView + use<> {
     let (id, finding) = (entry.id, entry.finding());
     let (slug, key, shown) = (finding.category.slug(), entry.key().to_owned(), entry.clone());
-    let is_open = Memo::new(move |_| desk.selected.get() == Some(id));
-    let is_confirmed = Memo::new(move |_| desk.reviews.decision(&key) == Some(Decision::Confirmed));
+    let is_open = Memo::new(move |_| app.selected.get() == Some(id));
+    let is_confirmed = Memo::new(move |_| app.reviews.decision(&key) == Some(Decision::Confirmed));
     let toggle = move |_| {
-        if is_open.get_untracked() { desk.selected.set(None) } else { _ = desk.reveal(id) }
+        if is_open.get_untracked() { app.selected.set(None) } else { _ = app.reveal(id) }
     };
     view! {
         <li class=format!("finding {slug}") class:open=is_open data-category=slug>
@@ -27,12 +27,12 @@ pub fn card(entry: &Entry, desk: Desk) -> impl IntoView + use<> {
                 <q>{finding.text.clone()}</q>
                 <span class="question">{finding.question()}</span>
             </button>
-            {move || is_open.get().then(|| details(&shown, is_confirmed, desk))}
+            {move || is_open.get().then(|| details(&shown, is_confirmed, app))}
         </li>
     }
 }
 
-fn details(entry: &Entry, is_confirmed: Memo<bool>, desk: Desk) -> AnyView {
+fn details(entry: &Entry, is_confirmed: Memo<bool>, app: AppState) -> AnyView {
     let (id, finding) = (entry.id, entry.finding());
     let advice = finding.category.advice();
     let help = if finding.quoted {
@@ -47,16 +47,16 @@ fn details(entry: &Entry, is_confirmed: Memo<bool>, desk: Desk) -> AnyView {
         .into_any()
     };
     let go_to_words = move |_| {
-        desk.reveal(id);
-        let _ = desk.text_box.get_untracked().map(|it| it.focus());
+        app.reveal(id);
+        let _ = app.text_box.get_untracked().map(|it| it.focus());
     };
-    let confirm = move |_| match desk.entry(id) {
-        Some(entry) if is_confirmed.get_untracked() => desk.reviews.withdraw(entry.key()),
-        Some(entry) => desk.decide(&entry, Decision::Confirmed),
+    let confirm = move |_| match app.entry(id) {
+        Some(entry) if is_confirmed.get_untracked() => app.reviews.withdraw(entry.key()),
+        Some(entry) => app.decide(&entry, Decision::Confirmed),
         None => {}
     };
     let is_alone =
-        move || desk.listing.read().open.iter().filter(|it| it.id.block == id.block).count() < 2;
+        move || app.listing.read().open.iter().filter(|it| it.id.block == id.block).count() < 2;
     view! {
         <div class="advice">
             <p>{format!("{} {}", advice.pattern, advice.why)}</p>
@@ -65,8 +65,8 @@ fn details(entry: &Entry, is_confirmed: Memo<bool>, desk: Desk) -> AnyView {
             <div class="buttons">
                 <button on:click=go_to_words>"Go to the words"</button>
                 <button aria-pressed=move || is_confirmed.get().to_string() on:click=confirm>"Confirm"</button>
-                <button on:click=move |_| dismiss(desk, id, false)>"Dismiss"</button>
-                <button hidden=is_alone on:click=move |_| dismiss(desk, id, true)>"Dismiss the paragraph"</button>
+                <button on:click=move |_| dismiss(app, id, false)>"Dismiss"</button>
+                <button hidden=is_alone on:click=move |_| dismiss(app, id, true)>"Dismiss the paragraph"</button>
             </div>
         </div>
     }
@@ -74,13 +74,20 @@ fn details(entry: &Entry, is_confirmed: Memo<bool>, desk: Desk) -> AnyView {
 }
 
 /// Moves on to the next finding.
-fn dismiss(desk: Desk, id: EntryId, whole_paragraph: bool) {
-    let open = desk.listing.read_untracked().open.clone();
+fn dismiss(app: AppState, id: EntryId, whole_paragraph: bool) {
+    let open = app.listing.read_untracked().open.clone();
     let goes = |entry: &&Entry| entry.id == id || (whole_paragraph && entry.id.block == id.block);
-    open.iter().filter(goes).for_each(|entry| desk.decide(entry, Decision::Dismissed));
-    desk.notices.speak("Dismissed. It can be restored at the end of the list.");
-    desk.selected.set(None);
+    open.iter().filter(goes).for_each(|entry| app.decide(entry, Decision::Dismissed));
+    app.notices.speak("Dismissed. It can be restored at the end of the list.");
+    app.selected.set(None);
     let later = open.iter().skip_while(|entry| entry.id != id);
-    later.map(|entry| entry.id).find_map(|id| desk.reveal(id));
+    later.map(|entry| entry.id).find_map(|id| app.reveal(id));
     focus_open_card();
+}
+
+/// For when the button that had the focus is about to go.
+pub fn focus_open_card() {
+    request_animation_frame(|| {
+        let _ = find(".finding.open > button").or_else(|| find("#findings")).map(|it| it.focus());
+    });
 }

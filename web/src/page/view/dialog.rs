@@ -1,62 +1,35 @@
-//! The dialog that the tools at the top of the page open.
+//! A modal dialog with a heading, whatever it holds.
 
 use leptos::html;
 use leptos::prelude::*;
 
-use super::about::about;
-use super::drafts::drafts;
-use super::export::export;
-use crate::page::desk::Desk;
+/// Lets a dialog's contents close it.
+#[derive(Clone, Copy, Default)]
+pub struct DialogHandle(NodeRef<html::Dialog>);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sheet {
-    Drafts,
-    Export,
-    About,
-}
-
-impl Sheet {
-    pub const ALL: [Self; 3] = [Self::Drafts, Self::Export, Self::About];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Drafts => "Drafts",
-            Self::Export => "Export",
-            Self::About => "About",
-        }
-    }
-}
-
-/// Closes the dialog.
-#[derive(Clone, Copy)]
-pub struct Closer(NodeRef<html::Dialog>);
-
-impl Closer {
+impl DialogHandle {
     pub fn close(self) {
         self.0.get_untracked().iter().for_each(|dialog| dialog.close());
     }
 }
 
-#[component]
-pub fn Dialog(desk: Desk, sheet: RwSignal<Option<Sheet>>) -> impl IntoView {
-    let closer = Closer(NodeRef::new());
+/// It opens when it gets a `title`.
+pub fn dialog(
+    handle: DialogHandle,
+    title: Signal<Option<&'static str>>,
+    on_close: impl Fn() + 'static,
+    contents: impl IntoView,
+) -> impl IntoView {
     Effect::new(move || {
-        if sheet.get().is_some() {
-            let _ = closer.0.get_untracked().map(|dialog| dialog.show_modal());
+        if title.get().is_some() {
+            let _ = handle.0.get_untracked().map(|dialog| dialog.show_modal());
         }
     });
-    let contents = move || {
-        Some(match sheet.get()? {
-            Sheet::Drafts => untrack(|| drafts(desk, closer)),
-            Sheet::Export => untrack(|| export(desk, closer)),
-            Sheet::About => untrack(|| about(desk, closer)),
-        })
-    };
     view! {
-        <dialog aria-labelledby="sheet" node_ref=closer.0 on:close=move |_| sheet.set(None)>
+        <dialog aria-labelledby="dialog-title" node_ref=handle.0 on:close=move |_| on_close()>
             <div class="heading">
-                <h2 id="sheet">{move || sheet.get().map(Sheet::label)}</h2>
-                <button on:click=move |_| closer.close()>"Close"</button>
+                <h2 id="dialog-title">{move || title.get()}</h2>
+                <button on:click=move |_| handle.close()>"Close"</button>
             </div>
             {contents}
         </dialog>

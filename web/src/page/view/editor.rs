@@ -6,49 +6,49 @@ use web_sys::{ClipboardEvent, HtmlDocument, KeyboardEvent};
 
 use super::backdrop::Backdrop;
 use crate::page::SAMPLES;
-use crate::page::desk::Desk;
+use crate::page::state::AppState;
 
 /// What Word, Google Docs and LibreOffice put in the HTML that they copy.
 const WORD_PROCESSORS: [&str; 4] =
     ["schemas-microsoft-com:office", "MsoNormal", "docs-internal-guid", "LibreOffice"];
 
 #[component]
-pub fn Editor(desk: Desk) -> impl IntoView {
-    desk.text_box.on_load(move |text_box| {
+pub fn Editor(app: AppState) -> impl IntoView {
+    app.text_box.on_load(move |text_box| {
         // The browser's suggestions may send text away. Leptos does not know the attribute.
         let _ = text_box.set_attribute("writingsuggestions", "false");
-        desk.fill_text_box();
+        app.fill_text_box();
     });
     let follow_caret = move |event: KeyboardEvent| {
         let key = event.key();
         if key.starts_with("Arrow") || ["Home", "End", "PageUp", "PageDown"].contains(&&*key) {
-            desk.select_at_caret();
+            app.select_at_caret();
         }
     };
     let sample = move |(label, text): (&'static str, &'static str)| {
         let show = move |_| {
-            desk.change_draft(|shelf| shelf.begin(text.into()));
+            app.change_draft(|store| store.begin(text.into()));
             // The button is about to go, and the focus would go with it.
-            let _ = desk.text_box.get_untracked().map(|it| it.focus());
+            let _ = app.text_box.get_untracked().map(|it| it.focus());
         };
         view! { <button on:click=show>{label}</button> }
     };
-    let has_text = Memo::new(move |_| !desk.shelf.text.read().is_empty());
+    let has_text = Memo::new(move |_| !app.store.text.read().is_empty());
 
     view! {
         <div class="editor">
-            <Backdrop desk />
+            <Backdrop app />
             <textarea
                 aria-label="Draft"
                 aria-keyshortcuts="F8 Shift+F8"
                 placeholder="Paste or write your draft here, or drop a file on the page."
                 autocomplete="off"
-                spellcheck=move || desk.preferences.read().spellcheck.to_string()
+                spellcheck=move || app.preferences.read().spellcheck.to_string()
                 // Grammarly's extension sends text away too.
                 data-gramm="false"
-                node_ref=desk.text_box
-                on:input:target=move |event| desk.edit(event.target().value())
-                on:click=move |_| _ = desk.select_at_caret()
+                node_ref=app.text_box
+                on:input:target=move |event| app.edit(event.target().value())
+                on:click=move |_| _ = app.select_at_caret()
                 on:keyup=follow_caret
                 on:paste=|event| _ = paste_paragraphs(event.unchecked_ref())
             />

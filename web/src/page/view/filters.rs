@@ -3,28 +3,21 @@
 use eyelevel_core::{Category, Sensitivity};
 use leptos::prelude::*;
 
-use crate::page::desk::Desk;
-
-pub fn label(sensitivity: Sensitivity) -> &'static str {
-    match sensitivity {
-        Sensitivity::Low => "Low",
-        Sensitivity::Normal => "Normal",
-        Sensitivity::High => "High",
-    }
-}
+use crate::page::state::AppState;
+use crate::page::wording::sensitivity_label;
 
 #[component]
-pub fn Filters(desk: Desk) -> impl IntoView {
+pub fn Filters(app: AppState) -> impl IntoView {
     let level = move |level: Sensitivity| {
         view! {
             <label>
                 <input
                     type="radio"
                     name="sensitivity"
-                    prop:checked=move || desk.preferences.read().sensitivity == level
-                    on:change=move |_| desk.prefer(|it| it.sensitivity = level)
+                    prop:checked=move || app.preferences.read().sensitivity == level
+                    on:change=move |_| app.prefer(|it| it.sensitivity = level)
                 />
-                {label(level)}
+                {sensitivity_label(level)}
             </label>
         }
     };
@@ -35,11 +28,11 @@ pub fn Filters(desk: Desk) -> impl IntoView {
                 <label title=advice.pattern>
                     <input
                         type="checkbox"
-                        prop:checked=move || !desk.hidden.read()[category]
-                        on:change:target=move |event| desk.hidden.write()[category] = !event.target().checked()
+                        prop:checked=move || !app.hidden.read()[category]
+                        on:change:target=move |event| app.hidden.write()[category] = !event.target().checked()
                     />
                     <span class="sample">{advice.title}</span>
-                    <span class="count">{move || desk.listing.read().counts[category]}</span>
+                    <span class="count">{move || app.listing.read().counts[category]}</span>
                 </label>
             </li>
         }
@@ -55,11 +48,11 @@ pub fn Filters(desk: Desk) -> impl IntoView {
             <label>
                 <input
                     type="checkbox"
-                    prop:checked=move || !desk.preferences.read().hide_quoted
-                    on:change:target=move |event| desk.prefer(|it| it.hide_quoted = !event.target().checked())
+                    prop:checked=move || !app.preferences.read().hide_quoted
+                    on:change:target=move |event| app.prefer(|it| it.hide_quoted = !event.target().checked())
                 />
                 <span>"In quotations"</span>
-                <span class="count">{move || desk.listing.read().quoted}</span>
+                <span class="count">{move || app.listing.read().quoted}</span>
             </label>
         </section>
     }

@@ -2,15 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::card::card;
+use super::card::{card, focus_open_card};
 use super::filters::Filters;
-use crate::page::browser::{counted, find};
-use crate::page::desk::Desk;
 use crate::page::listing::Entry;
+use crate::page::state::AppState;
+use crate::page::wording::counted;
 
 #[component]
-pub fn Findings(desk: Desk) -> impl IntoView {
-    let listing = desk.listing;
+pub fn Findings(app: AppState) -> impl IntoView {
+    let listing = app.listing;
     let count = Memo::new(move |_| listing.read().open.len());
     let heading = move || match count.get() {
         0 => "Findings".into(),
@@ -21,7 +21,7 @@ pub fn Findings(desk: Desk) -> impl IntoView {
         match (listing.filtered_out(), listing.open.len()) {
             (hidden @ 1.., _) => format!("{} hidden by your filters.", counted(hidden, "finding")),
             (0, 1..) => String::new(),
-            _ if !listing.is_complete || desk.draft.read().blocks.is_empty() => {
+            _ if !listing.is_complete || app.draft.read().blocks.is_empty() => {
                 "Passages worth a second look will be listed here.".into()
             }
             _ => format!(
@@ -48,9 +48,9 @@ pub fn Findings(desk: Desk) -> impl IntoView {
         let (title, words) =
             (entry.finding().category.advice().title, entry.finding().text.clone());
         let restore = move |_| {
-            desk.reviews.withdraw(entry.key());
-            desk.notices.speak("Restored.");
-            desk.reveal(entry.id);
+            app.reviews.withdraw(entry.key());
+            app.notices.speak("Restored.");
+            app.reveal(entry.id);
             focus_open_card();
         };
         view! { <li><span>{title}<q>{words}</q></span><button on:click=restore>"Restore"</button></li> }
@@ -58,7 +58,7 @@ pub fn Findings(desk: Desk) -> impl IntoView {
     let step = move |forward, label, sign| {
         view! {
             <button aria-label=label title=if forward { "Next (F8)" } else { "Previous (Shift+F8)" }
-                disabled=move || count.get() == 0 on:click=move |_| _ = desk.step(forward)>{sign}</button>
+                disabled=move || count.get() == 0 on:click=move |_| _ = app.step(forward)>{sign}</button>
         }
     };
 
@@ -69,14 +69,14 @@ pub fn Findings(desk: Desk) -> impl IntoView {
                 {step(false, "Previous finding", "↑")}
                 {step(true, "Next finding", "↓")}
             </div>
-            <Filters desk />
+            <Filters app />
             <div class="list">
                 <p class="quiet">{remark}</p>
                 <ul class="cleared">
                     <For each=move || listing.read().cleared.clone() key=shown children=cleared />
                 </ul>
                 <ul>
-                    <For each=move || listing.read().open.clone() key=shown children=move |it| card(&it, desk) />
+                    <For each=move || listing.read().open.clone() key=shown children=move |it| card(&it, app) />
                 </ul>
                 <details class="dismissed" hidden=move || listing.read().dismissed.is_empty()>
                     <summary>{move || format!("Dismissed ({})", listing.read().dismissed.len())}</summary>
@@ -85,11 +85,4 @@ pub fn Findings(desk: Desk) -> impl IntoView {
             </div>
         </aside>
     }
-}
-
-/// For when the button that had the focus is about to go.
-pub fn focus_open_card() {
-    request_animation_frame(|| {
-        let _ = find(".finding.open > button").or_else(|| find("#findings")).map(|it| it.focus());
-    });
 }

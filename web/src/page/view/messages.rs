@@ -5,21 +5,22 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::page::browser::{counted, sleep};
-use crate::page::desk::Desk;
+use crate::page::browser::sleep;
 use crate::page::draft::LONGEST_DRAFT;
 use crate::page::model::Status;
 use crate::page::notices::Topic;
 use crate::page::reader;
+use crate::page::state::AppState;
+use crate::page::wording::counted;
 
 /// A writer who stops for this long is not in the middle of a word.
 const PAUSE: Duration = Duration::from_millis(700);
 const FOREIGN: &str = "Some of this does not look like English. The model knows only English, so its results on the rest mean nothing.";
 
 #[component]
-pub fn Messages(desk: Desk) -> impl IntoView {
-    let notices = desk.notices;
-    let is_too_long = Memo::new(move |_| desk.draft.read().is_too_long);
+pub fn Messages(app: AppState) -> impl IntoView {
+    let notices = app.notices;
+    let is_too_long = Memo::new(move |_| app.draft.read().is_too_long);
     Effect::new(move || {
         let millions = LONGEST_DRAFT / 1_000_000;
         let message = format!(
@@ -33,20 +34,20 @@ pub fn Messages(desk: Desk) -> impl IntoView {
 
     let changes = StoredValue::new(0_u32);
     Effect::new(move || {
-        desk.listing.track();
-        desk.draft.track();
+        app.listing.track();
+        app.draft.track();
         *changes.write_value() += 1;
         let change = changes.get_value();
-        if *desk.model.status.read() != Status::Ready {
+        if *app.model.status.read() != Status::Ready {
             return;
         }
         spawn_local(async move {
             sleep(PAUSE).await;
             if changes.get_value() == change {
-                summary.set(summarise(desk));
-                let has_text = !desk.draft.read_untracked().blocks.is_empty();
+                summary.set(summarise(app));
+                let has_text = !app.draft.read_untracked().blocks.is_empty();
                 is_foreign
-                    .set(has_text && reader::is_foreign(desk.shelf.text.get_untracked()).await);
+                    .set(has_text && reader::is_foreign(app.store.text.get_untracked()).await);
             }
         });
     });
@@ -69,11 +70,11 @@ pub fn Messages(desk: Desk) -> impl IntoView {
     }
 }
 
-fn summarise(desk: Desk) -> String {
-    if desk.draft.read_untracked().blocks.is_empty() {
+fn summarise(app: AppState) -> String {
+    if app.draft.read_untracked().blocks.is_empty() {
         return String::new();
     }
-    let listing = desk.listing.read_untracked();
+    let listing = app.listing.read_untracked();
     let found = counted(listing.open.len(), "finding");
     match listing.cleared.len() {
         0 => format!("Checked: {found}."),

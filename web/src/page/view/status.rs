@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use crate::page::browser::set_on_body;
-use crate::page::desk::Desk;
 use crate::page::model::{Signals, Status};
+use crate::page::state::AppState;
 
 /// The body's `data-state`.
 fn slug(status: &Status) -> &'static str {
@@ -17,8 +17,8 @@ fn slug(status: &Status) -> &'static str {
 }
 
 #[component]
-pub fn StatusLine(desk: Desk) -> impl IntoView {
-    let Signals { status, backend, works_offline, .. } = desk.model;
+pub fn StatusLine(app: AppState) -> impl IntoView {
+    let Signals { status, backend, works_offline, .. } = app.model;
     let state = Memo::new(move |_| slug(&status.read()));
     Effect::new(move || set_on_body("data-state", state.get()));
     Effect::new(move || set_on_body("data-backend", backend.get().slug()));
@@ -51,7 +51,7 @@ pub fn StatusLine(desk: Desk) -> impl IntoView {
         <div class="status">
             <span role="status">{message}</span>
             {figures}
-            <button hidden=move || state.get() != "error" on:click=move |_| desk.pool.get_value().retry()>
+            <button hidden=move || state.get() != "error" on:click=move |_| app.pool.get_value().retry()>
                 "Try again"
             </button>
         </div>

@@ -1,0 +1,167 @@
+//! Turns the paths given to `check` into drafts, one at a time.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::iter::once;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use eyelevel_core::document::{Draft, Format, ReadError};
+use eyelevel_core::limits::LARGEST_FILE;
+use indicatif::ProgressBar;
+use serde_json::Value;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::system::table::{Columns, TableRow, TableRows};
+use crate::system::terminal;
+
+const ARCHIVE_EXTENSIONS: [&str; 4] = ["csv", "tsv", "jsonl", "ndjson"];
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Text, Markdown, HTML and .docx files, or folders of them; `-` or nothing reads standard input
+    #[arg(value_name = "PATH", default_value = "-", hide_default_value = true)]
+    paths: Vec<PathBuf>,
+    /// Read drafts or cells as this, whatever their names say
+    #[arg(long = "as", value_enum, value_name = "FORMAT")]
+    markup: Option<Markup>,
+    /// Read the paths as CSV, TSV or JSON Lines, and check this column of each row
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// Copy this column into each row's results
+    #[arg(long, value_name = "NAME", requires = "column")]
+    id_column: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Markup {
+    Text,
+    Markdown,
+    Html,
+}
+
+/// A file, or a row of an archive.
+pub struct Input {
+    pub path: String,
+    pub line: Option<u64>,
+    pub id: Option<String>,
+    pub draft: Draft,
+}
+
+type Stream<'a> = Box<dyn Iterator<Item = Result<Input>> + 'a>;
+
+impl Inputs {
+    /// In order. `bar` follows the bytes read.
+    pub fn read<'a>(&'a self, bar: &'a ProgressBar) -> impl Iterator<Item = Result<Input>> + 'a {
+        let files: Vec<_> = self.paths.iter().flat_map(|path| self.files_at(path)).collect();
+        bar.set_length(
+            files.iter().flatten().flat_map(|path| path.metadata()).map(|it| it.len()).sum(),
+        );
+        files.into_iter().flat_map(move |path| {
+            let stream = path.and_then(|path| match &self.column {
+                Some(column) => self.rows(&path, column, bar),
+                None => Ok(Box::new(once(self.draft(&path, bar))) as Stream),
+            });
+            stream.unwrap_or_else(|error| Box::new(once(Err(error))))
+        })
+    }
+
+    fn files_at(&self, path: &Path) -> Vec<Result<PathBuf>> {
+        if !path.is_dir() {
+            return vec![Ok(path.into())];
+        }
+        // Word keeps a lock file, `~$draft.docx`, beside an open document.
+        let is_shown = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0 || !(name.starts_with(['.', '~']) || name == "node_modules")
+        };
+        let is_wanted = |path: &Path| match self.column {
+            Some(_) => is_archive(path),
+            None => Format::of_name(&path.to_string_lossy()).is_some(),
+        };
+        let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown);
+        let mut files: Vec<_> = entries.map(|entry| Ok(entry?.into_path())).collect();
+        files.retain(|path| {
+            path.as_ref().map_or(true, |path: &PathBuf| is_wanted(path) && path.is_file())
+        });
+        if files.is_empty() {
+            let kinds = if self.column.is_some() {
+                ".csv, .tsv or .jsonl"
+            } else {
+                ".txt, .md, .html or .docx"
+            };
+            files.push(Err(anyhow!(
+                "{} has no {kinds} files; name the files to check",
+                path.display()
+            )));
+        }
+        files
+    }
+
+    fn format(&self) -> Option<Format> {
+        self.markup.map(|markup| match markup {
+            Markup::Text => Format::Text,
+            Markup::Markdown => Format::Markdown,
+            Markup::Html => Format::Html,
+        })
+    }
+
+    fn draft(&self, path: &Path, bar: &ProgressBar) -> Result<Input> {
+        let (name, source) = open(path, bar)?;
+        if is_archive(path) && self.markup.is_none() {
+            let advice = "is read as plain text; to check each row, add --column NAME";
+            bar.suspend(|| terminal::warning(format_args!("{name} {advice}")));
+        }
+        if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
+            bail!("{name} {}", ReadError::TooLarge);
+        }
+        let mut bytes = Vec::new();
+        let read = source.take(LARGEST_FILE + 1).read_to_end(&mut bytes);
+        read.with_context(|| format!("cannot read {name}"))?;
+        let draft = Draft::read(&bytes, self.format().or(Format::of_name(&name)));
+        let draft = draft.map_err(|error| anyhow!("{name} {error}"))?;
+        Ok(Input { path: path.display().to_string(), line: None, id: None, draft })
+    }
+
+    fn rows(&self, path: &Path, column: &str, bar: &ProgressBar) -> Result<Stream<'_>> {
+        let (name, source) = open(path, bar)?;
+        let required = once(column.to_owned()).chain(self.id_column.clone()).collect();
+        let records = TableRows::open(&name, source, Columns { required, optional: Vec::new() })?;
+        let (path, column) = (path.display().to_string(), column.to_owned());
+        Ok(Box::new(records.map(move |record| {
+            let TableRow { line, cells } = record?;
+            let mut cells = cells.into_iter().flatten();
+            let refuse = |reason: &dyn std::fmt::Display| {
+                anyhow!("{name}, line {line}: `{column}` {reason}")
+            };
+            let draft = match (cells.next(), self.format()) {
+                (Some(Value::String(text)), None) => Draft::from_text(text),
+                (Some(Value::String(text)), format) => {
+                    Draft::read(text.as_bytes(), format).map_err(|error| refuse(&error))?
+                }
+                (Some(Value::Null), _) => Draft::from_text(String::new()),
+                _ => return Err(refuse(&"is not text; choose another --column")),
+            };
+            let id = cells.next().map(|id| id.as_str().map_or_else(|| id.to_string(), Into::into));
+            Ok(Input { path: path.clone(), line: Some(line), id, draft })
+        })))
+    }
+}
+
+/// What to call it in a message, and its bytes.
+fn open(path: &Path, bar: &ProgressBar) -> Result<(String, Box<dyn Read>)> {
+    if path == Path::new("-") {
+        if io::stdin().is_terminal() {
+            terminal::note("Reading the draft from standard input. End it with Ctrl-D.");
+        }
+        return Ok(("standard input".into(), Box::new(io::stdin())));
+    }
+    let name = path.display().to_string();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    Ok((name, Box::new(bar.wrap_read(file))))
+}
+
+fn is_archive(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| ARCHIVE_EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
+}

@@ -1,0 +1,75 @@
+//! `eyelevel check`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use eyelevel_core::review::Filter;
+use eyelevel_core::{Category, PerCategory};
+
+use super::FAILURE;
+use super::options::{ModelArgs, SensitivityArgs};
+use crate::checking::{self, Inputs, Options, Outcome, OutputFormat};
+
+const EXAMPLES: &str = "Examples:
+  eyelevel check draft.docx
+  eyelevel check stories/ --format html > report.html
+  eyelevel check post.md --skip-quoted --except metaphor
+  eyelevel check archive.csv --column body --id-column url --format jsonl
+
+In a draft, <!-- eyelevel-off --> turns checking off until <!-- eyelevel-on -->.";
+
+/// Check drafts for patronizing language
+///
+/// Exits with 0 if there are no findings, 1 if there are some, and 2 on an error.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: OutputFormat,
+    /// Report only these categories
+    #[arg(long, value_name = "CATEGORY", value_delimiter = ',', value_parser = category())]
+    only: Vec<Category>,
+    /// Report all but these categories
+    #[arg(long, value_name = "CATEGORY", value_delimiter = ',', value_parser = category(), hide_possible_values = true, conflicts_with = "only")]
+    except: Vec<Category>,
+    /// Leave out findings in quotations
+    #[arg(long)]
+    skip_quoted: bool,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    options: SensitivityArgs,
+}
+
+fn category() -> impl TypedValueParser<Value = Category> {
+    PossibleValuesParser::new(Category::ALL.map(Category::slug))
+        .try_map(|slug| serde_json::from_value(slug.into()))
+}
+
+impl Check {
+    pub fn run(self) -> Result<ExitCode> {
+        let checker = self.model.open()?;
+        let options = Options {
+            sensitivity: self.options.sensitivity,
+            filter: self.filter(),
+            format: self.format,
+        };
+        Ok(match checking::check_and_print(&checker, &self.inputs, options)? {
+            Outcome::Clean => ExitCode::SUCCESS,
+            Outcome::Findings => ExitCode::from(1),
+            Outcome::SomeUnread => ExitCode::from(FAILURE),
+        })
+    }
+
+    fn filter(&self) -> Filter {
+        let is_hidden = |category| {
+            self.except.contains(&category)
+                || !(self.only.is_empty() || self.only.contains(&category))
+        };
+        Filter::new(PerCategory::from_fn(is_hidden), self.skip_quoted)
+    }
+}

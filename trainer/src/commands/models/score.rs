@@ -1,0 +1,124 @@
+//! `eyelevel score`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use burn_core::tensor::Device;
+use eyelevel_core::bundle::quantize;
+use eyelevel_core::{Scorer, Tokenizer};
+
+use crate::data::corpus::{Corpus, Part, Row};
+use crate::release::teacher::{self, Scored, Teacher};
+use crate::system::device::DeviceChoice;
+use crate::system::terminal;
+use crate::training::engine::Backend;
+use crate::training::recipe::Settings;
+use crate::training::run::FinishedRun;
+use crate::training::scoring;
+
+/// Save finished runs' scores, without text, for `eval --scores` and for students to learn from
+#[derive(clap::Args)]
+pub struct Score {
+    /// The --out folder of `train`, or members' folders in it
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
+    #[command(flatten)]
+    corpus: Corpus,
+    /// Each member gets a folder in here. Splits that it already has are passed over
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The paragraphs to score
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "train,validation,dev,test")]
+    splits: Vec<Part>,
+    /// Also score unlabelled paragraphs: JSON Lines with an `id` and a `text`
+    #[arg(long, value_name = "FILE")]
+    transfer: Option<PathBuf>,
+    /// Where to score. The CPU does so in int8
+    #[arg(long, default_value = "auto", value_name = "auto|cpu|cuda[:N]")]
+    device: DeviceChoice,
+    /// Gzip each member's tables and log, also if it has already been scored
+    #[arg(long)]
+    compress: bool,
+}
+
+impl Score {
+    pub fn run(self) -> Result<()> {
+        let (runs, backend) = (FinishedRun::find_all(&self.runs)?, Backend::open(self.device)?);
+        for run in &runs {
+            let folder = self.out.join(&run.record.member);
+            self.score(run, &folder, &backend)?;
+            if self.compress {
+                Teacher::of_run(&folder, run, backend.is_cpu())?
+                    .map_or(Ok(()), Teacher::compress)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn score(&self, run: &FinishedRun, folder: &Path, backend: &Backend) -> Result<()> {
+        let name = &run.record.member;
+        let saved = || Teacher::of_run(folder, run, backend.is_cpu());
+        let mut parts = self.rows(run.settings())?;
+        if let Some(saved) = saved()? {
+            for (part, rows) in parts.extract_if(.., |(part, _)| saved.has(*part)) {
+                saved.scores_of(part, &rows).context("choose another --out")?;
+            }
+        }
+        if parts.is_empty() {
+            terminal::note(format_args!(
+                "`{name}` has already been scored in {}",
+                folder.display()
+            ));
+            return Ok(());
+        }
+
+        let scorer = scorer(run, backend)?;
+        let score =
+            if backend.is_cpu() { scoring::score_in_shares } else { scoring::score_in_turn };
+        for (part, rows) in parts {
+            terminal::note(format_args!(
+                "Scoring {} {} paragraphs with `{name}`",
+                rows.len(),
+                part.name()
+            ));
+            let scores = score(&scorer, &run.record.identity.architecture, &rows)?;
+            teacher::save(folder, saved()?, run, backend.is_cpu(), &Scored { part, rows, scores })?;
+        }
+        terminal::note(format_args!("Wrote the scores of `{name}` to {}", folder.display()));
+        Ok(())
+    }
+
+    fn rows(&self, settings: &Settings) -> Result<Vec<(Part, Vec<Row>)>> {
+        let mut parts: BTreeSet<_> = self.splits.iter().copied().collect();
+        parts.extend(self.transfer.as_ref().map(|_| Part::Transfer));
+        // Scores for rows that it has learned by heart must not pass for a test.
+        if settings.train_on_dev {
+            parts.remove(&Part::Dev);
+        }
+        let rows = |part: Part| part.rows(&self.corpus, settings.split, self.transfer.as_deref());
+        ensure!(
+            !parts.is_empty(),
+            "a member that was trained on dev gets no dev scores; choose other --splits"
+        );
+        let parts =
+            parts.into_iter().map(|part| Ok((part, rows(part)?))).collect::<Result<Vec<_>>>()?;
+        for Row { id, .. } in parts.iter().flat_map(|(_, rows)| rows) {
+            ensure!(
+                !id.starts_with(['=', '+', '-', '@']),
+                "the id {id:?} would be a formula if scores.csv were opened in a spreadsheet; rename it"
+            );
+        }
+        Ok(parts)
+    }
+}
+
+fn scorer(run: &FinishedRun, backend: &Backend) -> Result<Scorer> {
+    if !backend.is_cpu() {
+        return run.scorer(backend.engine());
+    }
+    let architecture = &run.record.identity.architecture;
+    let tokenizer = Tokenizer::new(&run.tokenizer_json()?, architecture)?;
+    let weights = quantize(&run.weights()?)?;
+    Ok(Scorer::on_cpu(tokenizer, architecture, "the weights", &weights, &Device::flex())?)
+}

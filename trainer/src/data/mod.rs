@@ -1,0 +1,8 @@
+//! What a model learns from, and is measured against.
+
+pub mod backtranslation;
+pub mod corpus;
+pub mod features;
+pub mod metrics;
+pub mod tasks;
+mod translation;

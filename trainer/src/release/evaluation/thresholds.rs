@@ -1,0 +1,92 @@
+//! Chooses thresholds from calibrated validation scores.
+
+use eyelevel_core::{PclThresholds, PerCategory, Scores, Sensitivity, Thresholds, logit, sigmoid};
+
+use crate::data::corpus::Row;
+use crate::data::metrics::{
+    Counts, Point, best_threshold, category_points, pcl_points, with_known_categories,
+};
+
+const LEAST_THRESHOLD: f32 = 0.01;
+/// A category with this many positives gets the mean of its own best threshold and the common one.
+const SHRINKAGE: f32 = 10.0;
+
+pub fn fit_thresholds(rows: &[Row], scores: &[Scores]) -> Thresholds {
+    let pcl = pcl_thresholds(&pcl_points(rows, scores));
+    let known = with_known_categories(rows, scores);
+    let categories = category_thresholds(&PerCategory::from_fn(|category| {
+        // A clean paragraph gets no category, whatever its category scores.
+        let gate = |((score, actual), scores): (Point, &Scores)| {
+            (if scores.pcl >= pcl.normal { score } else { 0.0 }, actual)
+        };
+        category_points(&known.0, &known.1, category).into_iter().zip(&known.1).map(gate).collect()
+    }));
+    let with = |highlight| Thresholds::new(pcl, categories, highlight);
+    with(best_of_grid(20, |highlight| {
+        Counts::of_highlights(rows, scores, &with(highlight), Sensitivity::Normal).f1()
+    }))
+}
+
+/// For calibrated scores, the threshold that maximises F-beta is the best F-beta over 1 + beta².
+/// That height of the curve is far steadier on a small sample than the place of its peak.
+fn pcl_thresholds(points: &[Point]) -> PclThresholds {
+    let for_beta = |beta: f64| {
+        ((best_threshold(points, beta).1 / (1.0 + beta * beta)) as f32).max(LEAST_THRESHOLD)
+    };
+    PclThresholds { low: for_beta(0.5), normal: for_beta(1.0), high: for_beta(2.0) }
+}
+
+/// Seven free thresholds would overfit, so each is shrunk toward the best common one.
+fn category_thresholds(points: &PerCategory<Vec<Point>>) -> PerCategory<f32> {
+    let common = best_of_grid(50, |threshold| {
+        points.0.iter().map(|points| Counts::at(points, threshold).f1()).sum()
+    });
+    PerCategory::from_fn(|category| {
+        let positives = Counts::at(&points[category], common).actual as f32;
+        let own =
+            best_threshold(&points[category], 1.0).0.clamp(LEAST_THRESHOLD, 1.0 - LEAST_THRESHOLD);
+        let trust = positives / (positives + SHRINKAGE);
+        sigmoid(trust * logit(own) + (1.0 - trust) * logit(common))
+    })
+}
+
+/// The best of the values that divide 0 to 1 into `steps`; the middle one of several that tie.
+fn best_of_grid(steps: u8, merit: impl Fn(f32) -> f64) -> f32 {
+    let scored: Vec<_> = (1..steps)
+        .map(|step| f32::from(step) / f32::from(steps))
+        .map(|value| (value, merit(value)))
+        .collect();
+    let best = scored.iter().map(|(_, merit)| *merit).fold(0.0, f64::max);
+    let ties: Vec<_> = scored.iter().filter(|(_, merit)| *merit == best).collect();
+    ties[ties.len() / 2].0
+}
+
+#[cfg(test)]
+mod tests {
+    use eyelevel_core::Category;
+
+    use super::*;
+
+    #[test]
+    fn calibrated_scores_get_the_threshold_that_a_search_finds() {
+        // At each score, exactly that share of the paragraphs is positive.
+        let points: Vec<Point> = (1..100)
+            .flat_map(|percent| (0..100).map(move |n| (percent as f32 / 100.0, n < percent)))
+            .collect();
+        let PclThresholds { low, normal, high } = pcl_thresholds(&points);
+        for (threshold, beta) in [(low, 0.5), (normal, 1.0), (high, 2.0)] {
+            assert!((threshold - best_threshold(&points, beta).0).abs() < 0.011);
+        }
+        assert!(low > normal && normal > high);
+    }
+
+    #[test]
+    fn a_rare_category_stays_near_the_common_threshold() {
+        let mut points = PerCategory::from_fn(|_| [(0.31, true), (0.29, false)].repeat(100));
+        points[Category::Metaphor] = vec![(0.9, true), (0.8, false)];
+        points[Category::Compassion] = [(0.9, true), (0.8, false)].repeat(200);
+        let thresholds = category_thresholds(&points);
+        assert!((0.3..0.4).contains(&thresholds[Category::Metaphor]), "{thresholds:?}");
+        assert!(thresholds[Category::Compassion] > 0.85, "{thresholds:?}");
+    }
+}

@@ -1,0 +1,174 @@
+//! Quantizes finished runs, and calibrates them as one bundle.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use burn_core::tensor::Device;
+use eyelevel_core::bundle::{Manifest, Measured, Member, Probe, quantize};
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{
+    Calibration, Checker, PclThresholds, PerCategory, Platt, Scores, Sensitivity, Thresholds,
+};
+
+use crate::data::corpus::{Corpus, Row};
+use crate::data::metrics::{Counts, Point, average_precision, pcl_points};
+use crate::release::evaluation::calibrate;
+use crate::system::parallel::block_on;
+use crate::system::{files, terminal};
+use crate::training::engine::Backend;
+use crate::training::recipe::{Outputs, Settings};
+use crate::training::run::{FinishedRun, common_split};
+use crate::training::scoring;
+
+/// More validation average precision than this lost to int8 is worth a warning.
+const ACCEPTED_LOSS: f64 = 0.005;
+
+/// Short, so that a slow GPU is soon done, and mostly far from 0, where errors would not show.
+const PROBES: [&str; 3] = [
+    "We must give these poor souls a voice, and bring hope to their broken lives.",
+    "The donation will put a smile on the faces of families in need.",
+    "The council's housing committee meets on Tuesday.",
+];
+
+/// A bundle's files by path.
+type Contents = BTreeMap<String, Vec<u8>>;
+
+pub struct Title {
+    /// Without one, the members' names.
+    pub name: Option<String>,
+    pub version: String,
+}
+
+pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &Path) -> Result<()> {
+    runs.iter().try_for_each(|run| expect_exportable(&run.record.member, run.settings()))?;
+    let split = common_split(runs.iter().map(|run| &run.record))?;
+    let validation = corpus.training(split)?.validation;
+
+    terminal::note(format_args!(
+        "Scoring {} validation paragraphs before and after quantizing",
+        validation.len()
+    ));
+    let (mut manifest, contents) = uncalibrated_bundle(runs, title)?;
+    let checker = Checker::on_cpu(
+        manifest.clone(),
+        |file| anyhow::Ok(&contents[&file.path]),
+        &Device::flex(),
+    )?;
+    let raw = scoring::score(&checker, &validation)?;
+    report_quantization_cost(&validation, &full_precision_scores(runs, &validation)?, &raw);
+
+    (manifest.calibration, manifest.thresholds) = calibrate(&validation, &raw);
+    let calibrated: Vec<_> =
+        raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
+    manifest.measured = measured(&pcl_points(&validation, &calibrated), manifest.thresholds.pcl);
+    manifest.probes = probes(&checker, &manifest.calibration)?;
+    manifest.split = Some(split.name().into());
+    manifest.own_labels = corpus.is_own();
+    manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev);
+
+    files::write_folder(out, |folder| {
+        contents.iter().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
+        files::write_json(&folder.join(Manifest::FILE), &manifest)
+    })?;
+    let megabytes = contents.values().map(Vec::len).sum::<usize>() as f64 / 1e6;
+    terminal::note(format_args!(
+        "Wrote {} to {} ({megabytes:.1} MB)",
+        manifest.title(),
+        out.display()
+    ));
+    Ok(())
+}
+
+fn uncalibrated_bundle(runs: &[FinishedRun], title: Title) -> Result<(Manifest, Contents)> {
+    let (mut members, mut contents) = (Vec::<Member>::new(), Contents::new());
+    for run in runs {
+        let mut name = run.record.member.clone();
+        // Runs of one recipe with different seeds share a member's name.
+        while members.iter().any(|member| member.name == name) {
+            name = format!("{name}-{}", members.len() + 1);
+        }
+        let (weights, tokenizer) = (quantize(&run.weights()?)?, run.tokenizer_json()?);
+        let member =
+            Member::new(&name, run.record.identity.architecture.clone(), &weights, &tokenizer);
+        contents.extend([
+            (member.weights.path.clone(), weights),
+            (member.tokenizer.path.clone(), tokenizer),
+        ]);
+        members.push(member);
+    }
+    let name = title.name.unwrap_or_else(|| {
+        members.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join("+")
+    });
+    let terms: BTreeSet<_> = runs.iter().map(|run| run.record.terms.as_str()).collect();
+    let manifest = Manifest::new(
+        name,
+        title.version,
+        Vec::from_iter(terms).join(" "),
+        members,
+        Calibration::new(Platt::IDENTITY, PerCategory::from_fn(|_| Platt::IDENTITY)),
+        Thresholds::new(
+            PclThresholds { low: 0.5, normal: 0.5, high: 0.5 },
+            PerCategory::from_fn(|_| 0.5),
+            0.5,
+        ),
+    );
+    Ok((manifest, contents))
+}
+
+fn measured(points: &[Point], thresholds: PclThresholds) -> Vec<Measured> {
+    let measure = |sensitivity| {
+        let counts = Counts::at(points, thresholds.at(sensitivity));
+        Measured {
+            sensitivity,
+            precision: counts.precision() as f32,
+            recall: counts.recall() as f32,
+        }
+    };
+    Sensitivity::ALL.map(measure).into()
+}
+
+pub fn expect_exportable(name: &str, settings: &Settings) -> Result<()> {
+    ensure!(
+        !settings.features,
+        "`{name}` needs sentence features, which the page cannot compute. Such a member reaches the browser by distillation: `eyelevel score` saves its scores for a student to learn from"
+    );
+    ensure!(
+        settings.outputs() == Outputs::ALL,
+        "`{name}` has not learned all three outputs, which a bundle needs for its findings. Train it with `pcl_weight`, `category_weight` and `span_weight` above 0, or measure it with `eyelevel score` and `eyelevel eval --scores`"
+    );
+    Ok(())
+}
+
+pub fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<Scores>> {
+    let (backend, mut by_member) = (Backend::flex(), Vec::new());
+    for run in runs {
+        let scorer = run.scorer(backend.engine())?;
+        by_member.push(scoring::score_in_turn(&scorer, &run.record.identity.architecture, rows)?);
+    }
+    Ok(Scores::mean_by_paragraph(&by_member))
+}
+
+fn report_quantization_cost(rows: &[Row], full: &[Scores], int8: &[Scores]) {
+    let [full, int8] = [full, int8].map(|scores| average_precision(&pcl_points(rows, scores)));
+    terminal::note(format_args!(
+        "Validation average precision: {full:.4} in f32, {int8:.4} in int8"
+    ));
+    if full - int8 > ACCEPTED_LOSS {
+        terminal::warning(format_args!(
+            "int8 costs this model more than {ACCEPTED_LOSS} of average precision"
+        ));
+    }
+}
+
+fn probes(uncalibrated: &Checker, calibration: &Calibration) -> Result<Vec<Probe>> {
+    let scores = block_on(uncalibrated.score(&PROBES.map(Canonical::new)))?;
+    Ok(PROBES
+        .iter()
+        .zip(scores)
+        .map(|(&text, scores)| Probe {
+            text: text.into(),
+            score: calibration.pcl.apply(scores.pcl),
+        })
+        .collect())
+}

@@ -1,0 +1,99 @@
+//! Gives a student's rows the scores of its teachers.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use eyelevel_core::{Scores, logit, sigmoid};
+
+use crate::data::corpus::{Lesson, Part, Row, TrainingRows, unlabelled_rows};
+use crate::release::teacher::{Blend, Teacher, Weighting};
+use crate::training::fine_tuning::{Sources, Teaching};
+use crate::training::recipe::{Outputs, Settings};
+
+/// Rows with a PCL score from here up are in every epoch. The rest have little to teach.
+const WORTH_EVERY_EPOCH: f32 = 0.1;
+
+/// Chooses and weighs the member's teachers on validation.
+fn blend(teachers: Vec<Teacher>, settings: &Settings, validation: &[Row]) -> Result<Blend> {
+    for record in teachers.iter().map(Teacher::record) {
+        let (name, theirs) = (&record.member, &record.identity.settings);
+        ensure!(
+            theirs.split == settings.split,
+            "the teacher `{name}` has trained on the student's validation paragraphs; give both the same `split`"
+        );
+        ensure!(
+            settings.train_on_dev || !theirs.train_on_dev,
+            "the teacher `{name}` was trained on the dev split, and would pass it on; leave it out, or set `train_on_dev`"
+        );
+    }
+    let blend = Blend::new(teachers, Weighting::Validation, validation)?;
+    let wanted = settings.outputs();
+    ensure!(
+        blend.any(|has| has.pcl)
+            && (!wanted.words || blend.any(|has: Outputs| has.words && has.pcl))
+            && wanted
+                .categories
+                .iter()
+                .all(|(category, &wanted)| !wanted || blend.any(|has| has.categories[category])),
+        "the chosen teachers ({}) lack an output that the student learns; add teachers with all three",
+        blend.name()
+    );
+    Ok(blend)
+}
+
+/// Adds the teachers' scores to the train split, and then the unlabelled paragraphs with theirs.
+pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) -> Result<Teaching> {
+    let folders: Vec<_> =
+        settings.teachers.iter().map(|folder| sources.recipe_folder.join(folder)).collect();
+    let candidates = Teacher::find_all(&folders)?;
+    let terms = candidates.iter().map(|it| it.record().terms.clone()).collect();
+    let teachers = blend(candidates, settings, &rows.validation)?;
+    let taught = |part, mut rows: Vec<Row>, gold_share| {
+        for (scores, row) in teachers.scores_of(part, &rows)?.into_iter().zip(&mut rows) {
+            row.labels.in_every_epoch = scores.pcl >= WORTH_EVERY_EPOCH;
+            let scores = softened(scores, settings.temperature());
+            row.labels.lesson = Some(Lesson { scores, gold_share });
+        }
+        anyhow::Ok(rows)
+    };
+    rows.train = taught(Part::Train, std::mem::take(&mut rows.train), settings.gold_share())?;
+
+    let mut unlabelled = Vec::new();
+    if !sources.corpus.is_own() {
+        unlabelled = taught(Part::Test, sources.corpus.test()?, 0.0)?;
+    }
+    if let Some(file) = &settings.transfer {
+        unlabelled.extend(taught(
+            Part::Transfer,
+            unlabelled_rows(&sources.extra.join(file))?,
+            0.0,
+        )?);
+    }
+    // News is syndicated, so a held-out paragraph can turn up under another id.
+    let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
+    rows.train.extend(unlabelled.into_iter().filter(|row| !held_out.contains(row.text.text())));
+    Ok(Teaching { name: teachers.name(), terms })
+}
+
+/// Spreads out the paragraph's scores near 0 and 1. Calibration undoes this in the student.
+fn softened(mut scores: Scores, temperature: f32) -> Scores {
+    for score in scores.categories.0.iter_mut().chain([&mut scores.pcl]) {
+        *score = sigmoid(logit(*score) / temperature);
+    }
+    scores
+}
+
+#[cfg(test)]
+mod tests {
+    use eyelevel_core::PerCategory;
+
+    use super::*;
+
+    #[test]
+    fn a_temperature_of_two_takes_the_root_of_the_odds_and_leaves_the_words() {
+        let found =
+            softened(Scores::new(0.9, PerCategory([0.1; 7]), vec![PerCategory([0.1; 7])]), 2.0);
+        assert!((found.pcl - 0.75).abs() < 1e-6 && (found.categories.0[6] - 0.25).abs() < 1e-6);
+        assert_eq!(found.words, [PerCategory([0.1; 7])]);
+    }
+}

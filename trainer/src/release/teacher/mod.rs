@@ -1,0 +1,199 @@
+//! A member's scores without its weights or any text: small enough to commit, and all that
+//! ensembles and evaluation need. docs/formats.md describes the folder.
+
+mod blend;
+mod storage;
+mod tables;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use eyelevel_core::bundle::sha256_hex;
+use eyelevel_core::{Scores, from_versioned_json};
+use serde::{Deserialize, Serialize};
+
+use crate::data::corpus::{Part, Row};
+use crate::system::files;
+use crate::training::recipe::Outputs;
+use crate::training::run::{FinishedRun, LOG_FILE, RunRecord};
+pub use blend::{Blend, Weighting};
+use storage::Storage;
+
+const CARD_FILE: &str = "teacher.json";
+
+#[derive(Serialize, Deserialize)]
+struct TeacherCard {
+    format: u32,
+    run: RunRecord,
+    /// Whether the weights were quantized for scoring.
+    int8: bool,
+    /// Of each part's ids and canonical words, so that scores are never matched to other text.
+    texts_sha256: BTreeMap<Part, String>,
+}
+
+pub struct Teacher {
+    folder: PathBuf,
+    card: TeacherCard,
+    /// Without word scores where those were not worth keeping.
+    scores: HashMap<(Part, String), Scores>,
+}
+
+/// Rows with a member's scores for them.
+pub struct Scored {
+    pub part: Part,
+    pub rows: Vec<Row>,
+    pub scores: Vec<Scores>,
+}
+
+/// Makes the member's folder, or adds a part to what `earlier` read from it.
+pub fn save(
+    folder: &Path,
+    earlier: Option<Teacher>,
+    run: &FinishedRun,
+    int8: bool,
+    scored: &Scored,
+) -> Result<()> {
+    let is_new = earlier.is_none();
+    let storage = earlier.as_ref().map_or(Storage::Plain, Teacher::storage);
+    let mut hashes = earlier.map(|teacher| teacher.card.texts_sha256).unwrap_or_default();
+    hashes.insert(scored.part, texts_sha256(&scored.rows));
+    let card = TeacherCard {
+        format: storage.format(),
+        run: run.record.clone(),
+        int8,
+        texts_sha256: hashes,
+    };
+    // The card goes last, and a part counts only once it is named there.
+    let fill = |folder: &Path| {
+        tables::add(folder, storage, run.settings().outputs(), scored)?;
+        let log = files::read(&run.folder.join(LOG_FILE))?;
+        files::write_packed(&storage.find(folder, LOG_FILE), &log)?;
+        files::write_json(&folder.join(CARD_FILE), &card)
+    };
+    if is_new { files::write_folder(folder, fill) } else { fill(folder) }
+}
+
+fn texts_sha256(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        let words =
+            row.text.words().iter().map(|word| &row.text.text()[word.canonical_bytes.clone()]);
+        format!("{}\t{}\n", row.id, words.collect::<Vec<_>>().join(" "))
+    };
+    let mut lines: Vec<_> = rows.iter().map(line).collect();
+    lines.sort();
+    sha256_hex(lines.concat().as_bytes())
+}
+
+impl Teacher {
+    /// The member in each folder, or all the members in the folders inside it.
+    pub fn find_all(folders: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut found = Vec::new();
+        for folder in folders {
+            let entries = folder
+                .read_dir()
+                .with_context(|| format!("cannot read the folder {}", folder.display()))?;
+            let inner = entries.filter_map(|entry| Some(entry.ok()?.path()));
+            let mut members: Vec<_> = inner
+                .chain([folder.clone()])
+                .filter(|path| path.join(CARD_FILE).is_file())
+                .collect();
+            ensure!(
+                !members.is_empty(),
+                "{} holds no scores; give a folder written by `eyelevel score`",
+                folder.display()
+            );
+            members.sort();
+            found.extend(members);
+        }
+        found.into_iter().map(Self::open).collect()
+    }
+
+    /// The scores in `folder`, if it has some. Those of another run are refused.
+    pub fn of_run(folder: &Path, run: &FinishedRun, int8: bool) -> Result<Option<Self>> {
+        let found =
+            folder.join(CARD_FILE).is_file().then(|| Self::open(folder.into())).transpose()?;
+        match found {
+            Some(same)
+                if same.card.run.identity == run.record.identity && same.card.int8 == int8 =>
+            {
+                Ok(Some(same))
+            }
+            _ => files::expect_free(folder).map(|()| None),
+        }
+    }
+
+    pub fn has(&self, part: Part) -> bool {
+        self.card.texts_sha256.contains_key(&part)
+    }
+
+    fn open(folder: PathBuf) -> Result<Self> {
+        let path = folder.join(CARD_FILE);
+        let card: TeacherCard = from_versioned_json(
+            &path.display().to_string(),
+            &files::read(&path)?,
+            Storage::NEWEST.format(),
+        )?;
+        let scores = tables::read(
+            &folder,
+            Storage::of_format(card.format),
+            card.run.identity.settings.outputs(),
+        )?;
+        Ok(Self { folder, card, scores })
+    }
+
+    fn storage(&self) -> Storage {
+        Storage::of_format(self.card.format)
+    }
+
+    /// Changes the folder to version 2. A kill leaves it whole in one version or the other.
+    pub fn compress(mut self) -> Result<()> {
+        let mut names = vec![tables::SCORES_FILE, tables::WORDS_FILE, LOG_FILE];
+        names.retain(|name| self.folder.join(name).exists());
+        for name in &names {
+            let contents = files::read_unpacked(&self.storage().find(&self.folder, name))?;
+            files::write_packed(&Storage::Gzipped.path(&self.folder, name), &contents)?;
+        }
+        self.card.format = Storage::Gzipped.format();
+        files::write_json(&self.folder.join(CARD_FILE), &self.card)?;
+        names.iter().try_for_each(|name| files::remove(&self.folder.join(name)))
+    }
+
+    /// The run's log, if it was kept.
+    pub fn log_file(&self) -> Option<PathBuf> {
+        Some(self.storage().find(&self.folder, LOG_FILE)).filter(|path| path.exists())
+    }
+
+    pub fn record(&self) -> &RunRecord {
+        &self.card.run
+    }
+
+    pub fn outputs(&self) -> Outputs {
+        self.card.run.identity.settings.outputs()
+    }
+
+    /// The scores of `rows`, which must be the whole of `part` as it was scored.
+    pub fn scores_of(&self, part: Part, rows: &[Row]) -> Result<Vec<&Scores>> {
+        let (folder, name) = (self.folder.display(), part.name());
+        let hash = self.card.texts_sha256.get(&part);
+        let hash = hash.with_context(|| {
+            format!("{folder} has no {name} scores; run `eyelevel score` with that split")
+        })?;
+        ensure!(
+            *hash == texts_sha256(rows),
+            "{folder} has scores for other {name} paragraphs than those in --data"
+        );
+        let of_row = |row: &Row| {
+            let scores = self.scores.get(&(part, row.id.clone()));
+            let scores =
+                scores.filter(|scores| [0, row.text.words().len()].contains(&scores.words.len()));
+            scores.with_context(|| {
+                format!(
+                    "{folder} is damaged: the scores of paragraph {} are missing or cut short",
+                    row.id
+                )
+            })
+        };
+        rows.iter().map(of_row).collect()
+    }
+}

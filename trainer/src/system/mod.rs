@@ -1,0 +1,13 @@
+//! What the program needs from the machine: files, the terminal, cores, devices and the hub.
+
+pub mod bundles;
+#[cfg(feature = "training")]
+pub mod device;
+pub mod files;
+#[cfg(feature = "training")]
+mod hub;
+pub mod parallel;
+#[cfg(feature = "training")]
+pub mod pretrained;
+pub mod table;
+pub mod terminal;

@@ -1,0 +1,73 @@
+//! Linear layers and the GELU between two of them.
+
+use burn_core::tensor::Tensor;
+use eyelevel_core::cpu::{gelu_with_slope, vectorized};
+use eyelevel_core::network::Linear;
+use rayon::prelude::*;
+
+use super::buffer::Buffer;
+use super::graph::{Input, record};
+use super::product::{product, total};
+use crate::system::device::Host;
+use crate::training::recipe::Precision;
+
+/// Numbers in one thread's piece of an elementwise pass.
+pub const PIECE: usize = 1 << 14;
+
+pub fn linear<B: Host>(
+    input: Tensor<2>,
+    layer: &Linear<Tensor<2>>,
+    precision: Precision,
+) -> Tensor<2> {
+    let inputs = [Input::<B>::new(&input), Input::new(&layer.weight), Input::new(&layer.bias)];
+    record(inputs, |[input, weight, bias]| {
+        let output = product(input.view(), weight.view().transposed(), Some(&bias), precision);
+        (output, move |gradient: Buffer<B>, needed: [bool; 3]| {
+            [
+                needed[0].then(|| product(gradient.view(), weight.view(), None, precision)),
+                needed[1]
+                    .then(|| product(gradient.view().transposed(), input.view(), None, precision)),
+                needed[2].then(|| column_sums(&gradient)),
+            ]
+        })
+    })
+}
+
+fn column_sums<B: Host>(matrix: &Buffer<B>) -> Buffer<B> {
+    let columns = matrix.dims()[1];
+    let partial: Vec<_> =
+        matrix.par_chunks(64 * columns).map(|rows| total(rows.chunks(columns), columns)).collect();
+    Buffer::from_values(&total(partial.iter().map(Vec::as_slice), columns), [columns])
+}
+
+pub fn gelu<B: Host>(input: Tensor<2>) -> Tensor<2> {
+    let inputs = [Input::<B>::new(&input)];
+    // With no other owner, the input's memory can hold the slopes.
+    drop(input);
+    record(inputs, |[mut slopes]| {
+        let mut output = Buffer::allocate(slopes.shape());
+        output.par_chunks_mut(PIECE).zip(slopes.par_chunks_mut(PIECE)).for_each(
+            |(output, slopes)| {
+                vectorized(
+                    #[inline(always)]
+                    || {
+                        for (output, slope) in output.iter_mut().zip(slopes) {
+                            (*output, *slope) = gelu_with_slope(*slope);
+                        }
+                    },
+                );
+            },
+        );
+        (output, move |mut gradient: Buffer<B>, _| {
+            gradient.par_chunks_mut(PIECE).zip(slopes.par_chunks(PIECE)).for_each(
+                |(gradient, slopes)| {
+                    gradient
+                        .iter_mut()
+                        .zip(slopes)
+                        .for_each(|(gradient, slope)| *gradient *= slope);
+                },
+            );
+            [Some(gradient)]
+        })
+    })
+}

@@ -1,0 +1,98 @@
+//! Large matrix products, over all cores.
+
+use std::cell::RefCell;
+
+use eyelevel_core::cpu::{Int16Panels, Panels, View};
+use rayon::prelude::*;
+
+use super::buffer::Buffer;
+use crate::system::device::Host;
+use crate::training::recipe::Precision;
+
+/// A block of the right factor this deep and wide stays in a core's L2 cache.
+const DEPTH: usize = 1024;
+const COLUMNS: usize = 64;
+/// The left factor is packed in strips of this many rows: whole tiles on every instruction set.
+const ROWS: usize = 192;
+
+thread_local! {
+    static LEFT: RefCell<Vec<Factor>> = RefCell::default();
+    static RIGHT: RefCell<Factor> = RefCell::default();
+}
+
+/// A packed factor, in whichever of its buffers the precision calls for.
+#[derive(Default)]
+struct Factor {
+    floats: Panels,
+    integers: Int16Panels,
+}
+
+/// `left` times `right`, with `bias` added to each row. No sum's order depends on the thread count.
+pub fn product<B: Host>(
+    left: View,
+    right: View,
+    bias: Option<&[f32]>,
+    precision: Precision,
+) -> Buffer<B> {
+    let ([rows, depth], [_, columns]) = (left.shape(), right.shape());
+    let mut output = Buffer::allocate([rows, columns]);
+    let mut blocks: Vec<Vec<&mut [f32]>> =
+        (0..columns.div_ceil(COLUMNS)).map(|_| Vec::with_capacity(rows)).collect();
+    for row in output.chunks_mut(columns) {
+        blocks.iter_mut().zip(row.chunks_mut(COLUMNS)).for_each(|(block, part)| block.push(part));
+    }
+
+    let mut buffers = LEFT.take();
+    buffers.resize_with(buffers.len().max(rows.div_ceil(ROWS)), Factor::default);
+    let strips = &mut buffers[..rows.div_ceil(ROWS)];
+    let even_depth = depth.div_ceil(depth.div_ceil(DEPTH));
+    for start in (0..depth).step_by(even_depth) {
+        let steps = start..depth.min(start + even_depth);
+        strips.par_iter_mut().enumerate().for_each(|(index, strip)| {
+            let factor =
+                left.rows(index * ROWS..rows.min((index + 1) * ROWS)).columns(steps.clone());
+            match precision {
+                Precision::F32 => _ = strip.floats.pack_left(factor),
+                Precision::Bf16 => strip.floats.pack_left_bf16(factor),
+                Precision::Int16 => strip.integers.pack_left(factor),
+            }
+        });
+        blocks.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, block)| {
+            let own = index * COLUMNS..columns.min((index + 1) * COLUMNS);
+            RIGHT.with_borrow_mut(|packed| {
+                let factor = right.rows(steps.clone()).columns(own.clone());
+                match precision {
+                    Precision::F32 => _ = packed.floats.pack_right(factor),
+                    Precision::Bf16 => packed.floats.pack_right_bf16(factor),
+                    Precision::Int16 => packed.integers.pack_right(factor),
+                }
+                for (strip, out) in strips.iter().zip(block.chunks_mut(ROWS)) {
+                    let rows = out.iter_mut().map(|row| &mut **row);
+                    match precision {
+                        Precision::Int16 => {
+                            strip.integers.multiply(&packed.integers, rows, start > 0);
+                        }
+                        _ => strip.floats.multiply(&packed.floats, rows, start > 0),
+                    }
+                    if let (0, Some(bias)) = (start, bias) {
+                        out.iter_mut().for_each(|row| add_to(row, &bias[own.clone()]));
+                    }
+                }
+            });
+        });
+    }
+    LEFT.set(buffers);
+    output
+}
+
+#[inline(always)]
+pub fn add_to(sums: &mut [f32], terms: &[f32]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+}
+
+/// Adds up rows of equal length in order, so that the result does not depend on who computed them.
+pub fn total<'a>(rows: impl IntoIterator<Item = &'a [f32]>, length: usize) -> Vec<f32> {
+    let mut sums = vec![0.0; length];
+    rows.into_iter().for_each(|row| add_to(&mut sums, row));
+    sums
+}

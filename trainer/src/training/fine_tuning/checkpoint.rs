@@ -1,0 +1,105 @@
+//! A run's whole state in one safetensors file, so that it is replaced in one rename.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use eyelevel_core::from_versioned_json;
+use eyelevel_core::network::Arrays;
+use safetensors::SafeTensors;
+use serde::{Deserialize, Serialize};
+
+use super::learner::Learner;
+use super::parameters::{to_array, to_tensor};
+use crate::system::files;
+use crate::training::run::{Identity, Validated};
+
+const FORMAT: u32 = 1;
+const STATE_KEY: &str = "eyelevel";
+/// A learning parameter `name` is stored with `name.mean` and `name.square`. Frozen ones are not.
+const MOMENT_SUFFIXES: [&str; 2] = [".mean", ".square"];
+
+/// How far a run has come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct State {
+    format: u32,
+    pub identity: Identity,
+    pub steps_done: usize,
+    /// One for each finished epoch.
+    pub history: Vec<Validated>,
+    /// The length of the metrics log. Later lines are from steps that will be done again.
+    pub log_bytes: u64,
+}
+
+impl State {
+    pub fn start(identity: Identity) -> Self {
+        Self { format: FORMAT, identity, steps_done: 0, history: Vec::new(), log_bytes: 0 }
+    }
+
+    pub fn best(&self) -> Option<Validated> {
+        let keep = self.identity.settings.keep;
+        self.history
+            .iter()
+            .copied()
+            .reduce(|best, next| if next.beats(best, keep) { next } else { best })
+    }
+}
+
+pub fn save(path: &Path, state: &State, learner: &Learner) -> Result<()> {
+    let mut arrays = Arrays::default();
+    for (name, moments) in &learner.moments {
+        let parameter = &learner.parameters.0[name];
+        arrays.0.insert(name.clone(), to_array(&parameter.values, &parameter.shape)?);
+        for (suffix, moment) in MOMENT_SUFFIXES.iter().zip(moments) {
+            arrays.0.insert(format!("{name}{suffix}"), to_array(moment, &parameter.shape)?);
+        }
+    }
+    let metadata = HashMap::from([(STATE_KEY.into(), serde_json::to_string(state)?)]);
+    files::write(path, &arrays.to_safetensors(Some(metadata))?)
+}
+
+pub struct Checkpoint {
+    pub state: State,
+    arrays: Arrays,
+}
+
+impl Checkpoint {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, bytes) = (path.display().to_string(), files::read(path)?);
+        let damaged = || format!("{name} is damaged; remove it to start this member again");
+        let (_, header) = SafeTensors::read_metadata(&bytes).with_context(damaged)?;
+        let state = header
+            .metadata()
+            .as_ref()
+            .and_then(|metadata| metadata.get(STATE_KEY))
+            .with_context(damaged)?;
+        Ok(Self {
+            state: from_versioned_json(&name, state.as_bytes(), FORMAT)?,
+            arrays: Arrays::from_safetensors(&name, &bytes).with_context(damaged)?,
+        })
+    }
+
+    pub fn restore(mut self, learner: &mut Learner) -> Result<State> {
+        for (name, parameter) in
+            learner.parameters.0.iter_mut().filter(|(_, parameter)| parameter.rate.is_some())
+        {
+            let mut take = |suffix: &str| {
+                let array = self
+                    .arrays
+                    .0
+                    .remove(&format!("{name}{suffix}"))
+                    .with_context(|| format!("the checkpoint lacks `{name}{suffix}`"))?;
+                ensure!(
+                    array.shape == parameter.shape,
+                    "the checkpoint's `{name}{suffix}` has another shape than the encoder's"
+                );
+                Ok(to_tensor(array.values, &learner.engine.device()))
+            };
+            let (values, moments) =
+                (take("")?, [take(MOMENT_SUFFIXES[0])?, take(MOMENT_SUFFIXES[1])?]);
+            parameter.values = values;
+            learner.moments.insert(name.clone(), moments);
+        }
+        Ok(self.state)
+    }
+}

@@ -1,0 +1,183 @@
+//! Corpus rows as the network's inputs and targets.
+
+use anyhow::Result;
+use eyelevel_core::network::PARAGRAPH_OUTPUTS;
+use eyelevel_core::{Architecture, PerCategory, Scores, Tokenizer, Window};
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use crate::data::corpus::{Labels, Lesson, Row};
+use crate::data::features;
+use crate::system::terminal;
+use crate::training::recipe::Settings;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Example {
+    pub ids: Vec<u32>,
+    /// True of positives. Of the others, each epoch may draw a sample.
+    #[serde(rename = "is_pcl")]
+    pub in_every_epoch: bool,
+    /// PCL, and then each category.
+    pub targets: [f32; PARAGRAPH_OUTPUTS],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub categories_unknown: bool,
+    /// For each id. Punctuation and special tokens belong to no word, and have none.
+    /// Nor has any token of a row without spans.
+    #[serde(serialize_with = "certain_as_booleans")]
+    pub token_targets: Vec<Option<PerCategory<f32>>>,
+    /// Left out of a run's hash, since logarithms differ in their last digit between machines.
+    #[serde(skip)]
+    pub features: Vec<f32>,
+}
+
+/// Saved runs hold the hash of their examples in this form.
+fn certain_as_booleans<S: Serializer>(
+    targets: &[Option<PerCategory<f32>>],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let value =
+        |target: f32| if target.fract() == 0.0 { json!(target == 1.0) } else { json!(target) };
+    serializer.collect_seq(
+        targets.iter().map(|targets| targets.map(|targets| PerCategory(targets.0.map(value)))),
+    )
+}
+
+/// One example for each row that has words.
+pub fn examples(
+    rows: &[Row],
+    tokenizer: &Tokenizer,
+    architecture: &Architecture,
+    label_targets: [f32; 5],
+) -> Result<Vec<Example>> {
+    let mut examples = Vec::with_capacity(rows.len());
+    for Row { text, labels, .. } in rows {
+        let marked = |window: &Window| {
+            window
+                .words
+                .iter()
+                .flatten()
+                .filter(|&&word| {
+                    labels.words.get(word).is_some_and(|marks| marks.0.contains(&true))
+                })
+                .count()
+        };
+        // The labels are about the whole paragraph, and truest of the window with the most marked words.
+        let Some(window) = tokenizer.windows(text)?.into_iter().rev().max_by_key(marked) else {
+            continue;
+        };
+        let targets = targets(labels, label_targets);
+        examples.push(Example {
+            token_targets: window
+                .words
+                .iter()
+                .map(|word| targets.words.get((*word)?).copied())
+                .collect(),
+            ids: window.ids,
+            features: features::for_network(architecture, std::slice::from_ref(text)),
+            categories_unknown: labels.categories_unknown && labels.lesson.is_none(),
+            in_every_epoch: labels.is_pcl() || labels.in_every_epoch,
+            targets: std::array::from_fn(|output| match output {
+                0 => targets.pcl,
+                _ => targets.categories.0[output - 1],
+            }),
+        });
+    }
+    Ok(examples)
+}
+
+/// For a network with a new head.
+pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row]) {
+    let lacks = |has: fn(&Labels) -> bool| !rows.iter().any(|row| has(&row.labels));
+    for (is_untaught, labels, output) in [
+        (
+            settings.category_weight > 0.0 && lacks(|it| !it.categories_unknown),
+            "categories",
+            "categories",
+        ),
+        (settings.span_weight > 0.0 && lacks(|it| !it.words.is_empty()), "spans", "highlights"),
+    ] {
+        if is_untaught {
+            terminal::warn_once(format!(
+                "the labels have no {labels}, so the {output} of `{member}` will mean nothing; add some, or start from a bundle"
+            ));
+        }
+    }
+}
+
+/// The row's labels, mixed with its teachers' scores if it has those.
+fn targets(labels: &Labels, label_targets: [f32; 5]) -> Scores {
+    let numbers = |marks: &PerCategory<bool>| PerCategory(marks.0.map(f32::from));
+    let gold = Scores::new(
+        label_targets[usize::from(labels.grade)],
+        numbers(&labels.categories),
+        labels.words.iter().map(numbers).collect(),
+    );
+    let Some(Lesson { scores, gold_share }) = &labels.lesson else { return gold };
+    let mix = |gold: f32, taught: f32| gold_share * gold + (1.0 - gold_share) * taught;
+    let mix_all = |gold: PerCategory<f32>, taught: PerCategory<f32>| {
+        PerCategory::from_fn(|category| mix(gold[category], taught[category]))
+    };
+    let words = scores
+        .words
+        .iter()
+        .enumerate()
+        .map(|(at, &taught)| mix_all(gold.words.get(at).copied().unwrap_or(taught), taught));
+    Scores::new(
+        mix(gold.pcl, scores.pcl),
+        mix_all(
+            if labels.categories_unknown { scores.categories } else { gold.categories },
+            scores.categories,
+        ),
+        words.collect(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use eyelevel_core::Pooling;
+
+    use super::*;
+
+    #[test]
+    fn a_row_without_spans_keeps_its_labels_and_has_no_token_targets() {
+        let files =
+            crate::training::encoder::load("tiny-bert", &crate::reference::folder()).unwrap();
+        let architecture = Architecture::new(files.pretrained.config, Pooling::Mean, 32).unwrap();
+        let tokenizer = Tokenizer::new(&files.tokenizer_json, &architecture).unwrap();
+        let marks = PerCategory([true, false, false, false, false, false, true]);
+        let rows = [vec![marks; 2], Vec::new()].map(|words| {
+            Row::new(
+                "1".into(),
+                "Poor souls.",
+                Labels { grade: 3, categories: marks, words, ..Labels::default() },
+            )
+        });
+
+        let found =
+            examples(&rows, &tokenizer, &architecture, [0.0, 0.25, 0.5, 0.75, 1.0]).unwrap();
+        let marks = PerCategory(marks.0.map(f32::from));
+        assert_eq!(found[0].token_targets, [None, Some(marks), Some(marks), None, None]);
+        assert_eq!(found[1].token_targets, [None; 5]);
+        assert_eq!(found[1].targets, [0.75, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+    }
+
+    #[test]
+    fn a_lesson_is_mixed_with_the_labels_in_every_output() {
+        let scores =
+            |score| Scores::new(score, PerCategory([score; 7]), vec![PerCategory([score; 7])]);
+        let all = PerCategory([true; 7]);
+        let lesson = |gold_share| Some(Lesson { scores: scores(0.5), gold_share });
+        let gold = Labels {
+            grade: 4,
+            categories: all,
+            words: vec![all],
+            lesson: lesson(0.25),
+            ..Labels::default()
+        };
+        let unlabelled = Labels { lesson: lesson(0.0), ..Labels::default() };
+        assert_eq!(
+            [gold, unlabelled].map(|labels| targets(&labels, [0.0, 0.0, 1.0, 1.0, 1.0])),
+            [scores(0.625), scores(0.5)]
+        );
+    }
+}

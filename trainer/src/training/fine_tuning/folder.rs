@@ -1,0 +1,75 @@
+//! A member's folder while it trains.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::system::{files, terminal};
+use crate::training::run::{LOG_FILE, Validated, WEIGHTS_PREFIX};
+
+const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
+
+/// Held by one process at a time.
+pub struct Folder {
+    pub path: PathBuf,
+    log: File,
+}
+
+impl Folder {
+    pub fn claim(path: &Path) -> Result<Self> {
+        let refuse = |_: &File| {
+            bail!(
+                "another process is training in {}; wait for it, or choose another --out",
+                path.display()
+            )
+        };
+        Ok(Self { path: path.into(), log: files::claim(&path.join(LOG_FILE), refuse)? })
+    }
+
+    /// For a folder that several members need.
+    pub fn wait_for(path: &Path) -> Result<Self> {
+        let wait = |log: &File| {
+            terminal::note(format_args!(
+                "Waiting for the process that is training in {}",
+                path.display()
+            ));
+            Ok(log.lock()?)
+        };
+        Ok(Self { path: path.into(), log: files::claim(&path.join(LOG_FILE), wait)? })
+    }
+
+    pub fn checkpoint(&self) -> PathBuf {
+        self.path.join(CHECKPOINT_FILE)
+    }
+
+    pub fn log(&mut self, line: &serde_json::Value) -> Result<()> {
+        self.log
+            .write_all(format!("{line}\n").as_bytes())
+            .with_context(|| format!("cannot write {}", self.path.join(LOG_FILE).display()))
+    }
+
+    pub fn log_bytes(&self) -> Result<u64> {
+        Ok(self.log.metadata()?.len())
+    }
+
+    pub fn rewind_log(&self, bytes: u64) -> Result<()> {
+        Ok(self.log.set_len(bytes.min(self.log_bytes()?))?)
+    }
+
+    /// Removes the weights of beaten epochs, and whatever a kill left half written.
+    pub fn tidy(&self, best: Option<Validated>) -> Result<()> {
+        let kept = best.map(Validated::weights_file);
+        for entry in self.path.read_dir()? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if (name.starts_with(WEIGHTS_PREFIX) || name.starts_with(files::PARTIAL_PREFIX))
+                && Some(&name) != kept.as_ref()
+            {
+                files::remove(&entry.path())?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,293 @@
+//! One run from start to finish: epochs, validation, checkpoints and early stopping.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use eyelevel_core::bundle::{Manifest, sha256_hex};
+use eyelevel_core::network::{Arrays, Part, fresh_head};
+use eyelevel_core::{Architecture, Tokenizer};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::json;
+
+use super::checkpoint::{self, Checkpoint, State};
+use super::epochs::batches;
+use super::examples::{Example, examples, warn_of_untaught_outputs};
+use super::folder::Folder;
+use super::learner::Learner;
+use super::progress::Progress;
+use super::schedule::rate_share;
+use super::validation;
+use crate::data::corpus::{Row, TrainingRows};
+use crate::system::{files, terminal};
+use crate::training::encoder::EncoderFiles;
+use crate::training::engine::Backend;
+use crate::training::recipe::Settings;
+use crate::training::run::{self, FinishedRun, Identity, RunRecord};
+use crate::training::scoring;
+
+/// What may differ between the sittings of one run.
+pub struct Options {
+    pub backend: Backend,
+    pub checkpoint_every: usize,
+    /// Once set, the run saves a checkpoint and returns.
+    pub stop: &'static AtomicBool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Finished,
+    Interrupted,
+}
+
+pub struct Job {
+    name: String,
+    terms: String,
+    identity: Identity,
+    initial_weights: Arrays,
+    tokenizer_json: Vec<u8>,
+    examples: Vec<Example>,
+    validation: Vec<Row>,
+}
+
+impl Job {
+    /// Tokenizes the rows. `earlier` is the intermediate task whose encoder this run goes on from.
+    pub fn prepare(
+        name: &str,
+        settings: Settings,
+        mut encoder: EncoderFiles,
+        earlier: Option<&FinishedRun>,
+        rows: TrainingRows,
+    ) -> Result<Self> {
+        if settings.lowercase {
+            encoder.lowercase()?;
+        }
+        let EncoderFiles { pretrained, tokenizer_json, bundle } = encoder;
+        let layers = pretrained.config.layers;
+        ensure!(
+            settings.frozen_layers <= layers,
+            "`frozen_layers` is {}, but the encoder has only {layers}",
+            settings.frozen_layers
+        );
+        let architecture = Architecture::new(pretrained.config, settings.pooling, settings.window)?
+            .with_head(settings.head())?;
+        let examples = examples(
+            &rows.train,
+            &Tokenizer::new(&tokenizer_json, &architecture)?,
+            &architecture,
+            settings.label_targets,
+        )?;
+        ensure!(
+            examples.iter().any(|example| example.in_every_epoch),
+            "no positive training paragraph has any words"
+        );
+
+        let mut initial_weights = earlier.map_or(Ok(pretrained.weights), FinishedRun::weights)?;
+        let has_same_head = |bundle: &Manifest| {
+            let theirs = &bundle.members[0].architecture;
+            (theirs.pooling, theirs.head) == (architecture.pooling, architecture.head)
+        };
+        if earlier.is_some() || !bundle.as_ref().is_some_and(has_same_head) {
+            initial_weights.0.retain(|name, _| Part::of(name) != Part::Head);
+            let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
+            initial_weights.0.extend(fresh_head(&architecture, || rng.random_range(-1.0..1.0)).0);
+            warn_of_untaught_outputs(name, &settings, &rows.train);
+        }
+        ensure!(
+            settings.train_on_dev || !bundle.as_ref().is_some_and(|bundle| bundle.trained_on_dev),
+            "the bundle was trained on the dev split, and would pass it on; set `train_on_dev`"
+        );
+
+        let validation: Vec<_> =
+            rows.validation.iter().map(|row| (row.text.text(), row.labels.is_pcl())).collect();
+        let mut inputs = serde_json::to_vec(&(&examples, validation))?;
+        inputs.extend(earlier.iter().flat_map(|run| run.record.identity.sha256().into_bytes()));
+        let inputs_sha256 = sha256_hex(&inputs);
+        let identity = Identity { settings, architecture, inputs_sha256 };
+        Ok(Self {
+            name: name.into(),
+            terms: bundle.map(|bundle| bundle.terms).unwrap_or_default(),
+            identity,
+            initial_weights,
+            tokenizer_json,
+            examples,
+            validation: rows.validation,
+        })
+    }
+
+    pub fn add_terms(&mut self, terms: &str) {
+        run::add_terms(&mut self.terms, terms);
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    /// Starts, resumes or finds finished the run in `folder`.
+    pub fn run(mut self, mut folder: Folder, options: &Options) -> Result<Outcome> {
+        let path = &folder.path.clone();
+        if let Some(finished) = FinishedRun::open(path)? {
+            finished.record.identity.expect_same(&self.identity, path)?;
+            terminal::note(format_args!(
+                "`{}` has already finished in {}",
+                self.name,
+                path.display()
+            ));
+            return Ok(Outcome::Finished);
+        }
+
+        let weights = std::mem::take(&mut self.initial_weights);
+        let mut learner = Learner::new(
+            weights,
+            &self.identity.settings,
+            &self.identity.architecture,
+            &options.backend,
+        );
+        let mut state = if folder.checkpoint().exists() {
+            let checkpoint = Checkpoint::read(&folder.checkpoint())?;
+            checkpoint.state.identity.expect_same(&self.identity, path)?;
+            terminal::note(format_args!(
+                "Resuming `{}` after step {}",
+                self.name, checkpoint.state.steps_done
+            ));
+            checkpoint.restore(&mut learner)?
+        } else {
+            State::start(self.identity.clone())
+        };
+        folder.rewind_log(state.log_bytes)?;
+        folder.tidy(state.best())?;
+
+        terminal::note(format_args!("Training `{}` on {}", self.name, options.backend));
+        match self.train(&mut learner, &mut state, &mut folder, options)? {
+            Some(epochs_run) => {
+                self.finish(&folder, &state, epochs_run).map(|()| Outcome::Finished)
+            }
+            None => Ok(Outcome::Interrupted),
+        }
+    }
+
+    /// Takes the first steps of the run without saving anything, and returns each with its time.
+    pub fn time_steps(self, count: usize, backend: &Backend) -> Result<Vec<serde_json::Value>> {
+        let Identity { settings, architecture, .. } = &self.identity;
+        let mut learner = Learner::new(self.initial_weights, settings, architecture, backend);
+        let batches = batches(&self.examples, settings, 1);
+        let timed = |(step, batch): (usize, &Vec<&Example>)| {
+            let started = Instant::now();
+            learner.step(batch, step, rate_share(settings, step, batches.len(), []))?;
+            Ok(json!({"seconds": started.elapsed().as_secs_f64(), "batch": batch}))
+        };
+        batches.iter().take(count).enumerate().map(timed).collect()
+    }
+
+    /// Returns the number of epochs run, unless it was interrupted.
+    fn train(
+        &self,
+        learner: &mut Learner,
+        state: &mut State,
+        folder: &mut Folder,
+        options: &Options,
+    ) -> Result<Option<usize>> {
+        let settings = &self.identity.settings;
+        let steps_in_epoch = batches(&self.examples, settings, 1).len();
+        let total = steps_in_epoch * settings.epochs;
+        let mut progress = Progress::new(state.steps_done, total);
+        loop {
+            let epochs_done = state.steps_done / steps_in_epoch;
+            let stale = settings
+                .patience
+                .zip(state.best())
+                .is_some_and(|(patience, best)| epochs_done.saturating_sub(best.epoch) >= patience);
+            if epochs_done >= settings.epochs || stale {
+                return Ok(Some(epochs_done));
+            }
+
+            let epoch = epochs_done + 1;
+            for batch in
+                &batches(&self.examples, settings, epoch)[state.steps_done % steps_in_epoch..]
+            {
+                let started = Instant::now();
+                let losses = state.history.iter().map(|epoch| epoch.validation_loss);
+                let metrics = learner.step(
+                    batch,
+                    state.steps_done,
+                    rate_share(settings, state.steps_done, total, losses),
+                )?;
+                let took = started.elapsed();
+                state.steps_done += 1;
+                progress.step(epoch, &metrics, took);
+                let mut line = json!(metrics);
+                (line["step"], line["epoch"], line["seconds"]) =
+                    (json!(state.steps_done), json!(epoch), json!(took.as_secs_f32()));
+                folder.log(&line)?;
+
+                let ends_epoch = state.steps_done.is_multiple_of(steps_in_epoch);
+                if ends_epoch {
+                    progress.aside(|| self.validate(learner, state, folder, epoch))?;
+                }
+                let stop = options.stop.load(Ordering::Relaxed);
+                if stop || ends_epoch || state.steps_done.is_multiple_of(options.checkpoint_every) {
+                    state.log_bytes = folder.log_bytes()?;
+                    checkpoint::save(&folder.checkpoint(), state, learner)?;
+                    folder.tidy(state.best())?;
+                }
+                if stop {
+                    return Ok(None);
+                }
+            }
+        }
+    }
+
+    fn validate(
+        &self,
+        learner: &Learner,
+        state: &mut State,
+        folder: &mut Folder,
+        epoch: usize,
+    ) -> Result<()> {
+        let scorer =
+            learner.scorer(Tokenizer::new(&self.tokenizer_json, &self.identity.architecture)?)?;
+        let scores = scoring::score_in_turn(&scorer, &self.identity.architecture, &self.validation)
+            .context("validation failed; if the outputs are not finite, lower learning_rate and train into a new --out folder")?;
+        let reached =
+            validation::measure(epoch, self.identity.settings.outputs(), &self.validation, &scores);
+        folder.log(&json!(reached))?;
+        terminal::note(format_args!(
+            "epoch {epoch}: validation average precision {:.4}, F1 {:.4}, loss {:.4}",
+            reached.validation_average_precision, reached.validation_f1, reached.validation_loss
+        ));
+
+        state.history.push(reached);
+        if state.best() == Some(reached) {
+            // Under a new name, because the last checkpoint still points at the previous best.
+            files::write(
+                &folder.path.join(reached.weights_file()),
+                &learner.parameters.to_arrays()?.to_safetensors(None)?,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn finish(&self, folder: &Folder, state: &State, epochs_run: usize) -> Result<()> {
+        let best = state.best().context("the checkpoint records no validated epoch")?;
+        files::write(&folder.path.join(run::TOKENIZER_FILE), &self.tokenizer_json)?;
+        let record = RunRecord {
+            format: run::FORMAT,
+            member: self.name.clone(),
+            terms: self.terms.clone(),
+            identity: self.identity.clone(),
+            epochs_run,
+            best,
+        };
+        files::write_json(&folder.path.join(run::RECORD_FILE), &record)?;
+        std::fs::remove_file(folder.checkpoint()).context("cannot remove the last checkpoint")?;
+        terminal::note(format_args!(
+            "Finished `{}` after {}, and kept epoch {} in {}",
+            self.name,
+            terminal::counted(epochs_run, "epoch"),
+            best.epoch,
+            folder.path.display()
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! All the runs that make one member: its intermediate tasks, then each trial of its sweep.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::folder::Folder;
+use super::job::{Job, Options, Outcome};
+use crate::data::backtranslation;
+use crate::data::corpus::{Corpus, TrainingRows, read_labelled};
+use crate::system::{files, terminal};
+use crate::training::encoder;
+use crate::training::recipe::{Member, Settings};
+use crate::training::run::{self, FinishedRun, LOG_FILE};
+
+/// Beside the members' folders. Members with the same tasks share their runs.
+const INTERMEDIATE_FOLDER: &str = ".intermediate";
+
+/// Where a recipe's inputs are.
+pub struct Sources<'a> {
+    pub corpus: &'a Corpus,
+    /// Holds side corpora, backtranslations and transfer text.
+    pub extra: &'a Path,
+    /// Encoders, teachers and labelled paragraphs are relative to this.
+    pub recipe_folder: &'a Path,
+    /// Gives a student's rows the scores of its teachers.
+    pub teach: fn(&Sources, &Settings, &mut TrainingRows) -> Result<Teaching>,
+}
+
+/// Whom a student learns from.
+pub struct Teaching {
+    pub name: String,
+    /// Those of the teachers' training data, which pass to the student.
+    pub terms: Vec<String>,
+}
+
+impl Sources<'_> {
+    /// Fetches and reads all that the member needs, and writes nothing of its run.
+    pub fn check(&self, member: &Member) -> Result<()> {
+        for trial in &member.trials {
+            for task in &trial.settings.intermediate {
+                task.rows(self.extra)?;
+            }
+            self.job(&member.name, &trial.settings, None)?;
+        }
+        Ok(())
+    }
+
+    /// Starts, resumes or finds finished the member's folder in `out`.
+    pub fn train(&self, member: &Member, out: &Path, options: &Options) -> Result<Outcome> {
+        let folder = Folder::claim(&out.join(&member.name))?;
+        let finished = FinishedRun::open(&folder.path)?;
+        // Before any intermediate task is paid for.
+        if let Some(run) = &finished
+            && member.trials.iter().all(|trial| trial.settings != *run.settings())
+        {
+            run.record.identity.expect_settings(&member.trials[0].settings, &folder.path)?;
+        }
+        if let [only] = &member.trials[..] {
+            return self.run(&member.name, &only.settings, folder, out, options);
+        }
+        ensure!(
+            !folder.checkpoint().exists(),
+            "{} holds a run that is not a sweep; put that back, or choose another --out",
+            folder.path.display()
+        );
+
+        let mut best: Option<(&str, FinishedRun)> = None;
+        for (number, trial) in (1..).zip(&member.trials) {
+            terminal::note(format_args!(
+                "Trial {number} of {} for `{}`: {}",
+                member.trials.len(),
+                member.name,
+                trial.label
+            ));
+            let path = folder.path.join(format!("trial-{number}"));
+            if self.run(&member.name, &trial.settings, Folder::claim(&path)?, out, options)?
+                == Outcome::Interrupted
+            {
+                return Ok(Outcome::Interrupted);
+            }
+            let run = FinishedRun::open(&path)?.context("the trial left no run.json")?;
+            if best.as_ref().is_none_or(|(_, best)| {
+                run.record.best.beats(best.record.best, trial.settings.keep)
+            }) {
+                best = Some((&trial.label, run));
+            }
+        }
+        let (label, best) = best.context("the sweep has no trials")?;
+        match finished {
+            Some(kept) => kept.record.identity.expect_same(&best.record.identity, &folder.path)?,
+            None => promote(&best, &folder.path)?,
+        }
+        terminal::note(format_args!("The best trial for `{}` has {label}", member.name));
+        Ok(Outcome::Finished)
+    }
+
+    fn run(
+        &self,
+        name: &str,
+        settings: &Settings,
+        folder: Folder,
+        out: &Path,
+        options: &Options,
+    ) -> Result<Outcome> {
+        let mut earlier = None;
+        for task in &settings.intermediate {
+            let encoder = encoder::load(&settings.encoder, self.recipe_folder)?;
+            let job = Job::prepare(
+                &task.corpus.to_string(),
+                settings.for_task(task),
+                encoder,
+                earlier.as_ref(),
+                task.rows(self.extra)?,
+            )?;
+            let path = out.join(INTERMEDIATE_FOLDER).join(format!(
+                "{}-{}",
+                task.corpus,
+                &job.identity().sha256()[..12]
+            ));
+            if job.run(Folder::wait_for(&path)?, options)? == Outcome::Interrupted {
+                return Ok(Outcome::Interrupted);
+            }
+            earlier = FinishedRun::open(&path)?;
+        }
+        let (job, teaching) = self.job(name, settings, earlier.as_ref())?;
+        if let Some(Teaching { name: teachers, .. }) = teaching {
+            terminal::note(format_args!("By validation, `{name}` learns from {teachers}"));
+        }
+        job.run(folder, options)
+    }
+
+    /// The run on the corpus itself.
+    pub fn job(
+        &self,
+        name: &str,
+        settings: &Settings,
+        earlier: Option<&FinishedRun>,
+    ) -> Result<(Job, Option<Teaching>)> {
+        let (rows, teaching) = self.rows(settings)?;
+        let encoder = encoder::load(&settings.encoder, self.recipe_folder)?;
+        let mut job = Job::prepare(name, settings.clone(), encoder, earlier, rows)?;
+        job.add_terms(&self.corpus.terms());
+        teaching.iter().flat_map(|it| &it.terms).for_each(|terms| job.add_terms(terms));
+        Ok((job, teaching))
+    }
+
+    fn rows(&self, settings: &Settings) -> Result<(TrainingRows, Option<Teaching>)> {
+        let mut rows = self.corpus.training(settings.split)?;
+        let translate =
+            |file| backtranslation::translated_rows(&self.extra.join(file), &rows.train);
+        let translated = settings.augmented.as_ref().map(translate).transpose()?;
+        let is_student = !settings.teachers.is_empty();
+        let teaching = is_student.then(|| (self.teach)(self, settings, &mut rows)).transpose()?;
+        rows.train.extend(translated.into_iter().flatten());
+        for file in &settings.labelled {
+            add_labelled(&self.recipe_folder.join(file), &mut rows)?;
+        }
+        if settings.train_on_dev {
+            rows.train.extend(self.corpus.dev()?);
+        }
+        Ok((rows, teaching))
+    }
+}
+
+fn add_labelled(file: &Path, rows: &mut TrainingRows) -> Result<()> {
+    let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
+    for mut labelled in read_labelled(file)? {
+        labelled.row.labels.in_every_epoch = true;
+        if held_out.contains(labelled.row.text.text()) {
+            let place = format!("{}, line {}", file.display(), labelled.line);
+            terminal::warn_once(format!(
+                "{place}: passing over a paragraph that is also in validation"
+            ));
+        } else if labelled.is_for_training() {
+            rows.train.push(labelled.row);
+        }
+    }
+    Ok(())
+}
+
+/// Makes a sweep's best trial the member's own run. The record goes last, as in any run.
+fn promote(trial: &FinishedRun, member: &Path) -> Result<()> {
+    for file in [&trial.record.best.weights_file(), run::TOKENIZER_FILE, LOG_FILE, run::RECORD_FILE]
+    {
+        files::write(&member.join(file), &files::read(&trial.folder.join(file))?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,23 @@
+//! Fine-tunes one member of a recipe.
+//!
+//! All that is random follows from the seed and the step's number, so a resumed run does exactly
+//! what an unbroken one would have.
+
+mod checkpoint;
+mod epochs;
+mod examples;
+mod folder;
+mod job;
+mod learner;
+mod loss;
+mod member;
+mod optimizer;
+mod parameters;
+#[cfg(test)]
+mod parity;
+mod progress;
+mod schedule;
+mod validation;
+
+pub use job::{Options, Outcome};
+pub use member::{Sources, Teaching};

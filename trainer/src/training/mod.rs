@@ -1,0 +1,8 @@
+//! From a recipe to a finished run.
+
+pub mod encoder;
+pub mod engine;
+pub mod fine_tuning;
+pub mod recipe;
+pub mod run;
+pub mod scoring;

@@ -1,0 +1,17 @@
+//! A member's folder: `run.json`, the weights, the tokenizer and the log.
+
+mod finished;
+mod identity;
+mod record;
+mod validated;
+
+pub use finished::FinishedRun;
+pub use identity::Identity;
+pub use record::{RunRecord, add_terms, common_split};
+pub use validated::Validated;
+
+pub const FORMAT: u32 = 1;
+pub const RECORD_FILE: &str = "run.json";
+pub const TOKENIZER_FILE: &str = "tokenizer.json";
+pub const WEIGHTS_PREFIX: &str = "weights-epoch-";
+pub const LOG_FILE: &str = "metrics.jsonl";

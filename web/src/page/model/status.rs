@@ -1,0 +1,40 @@
+//! What the model is doing, for the rest of the page to watch.
+
+use std::sync::Arc;
+
+use eyelevel_core::bundle::Manifest;
+use leptos::prelude::*;
+
+use super::Backend;
+
+#[derive(Clone, PartialEq)]
+pub enum Status {
+    Starting,
+    Downloading { received: u64, total: u64 },
+    Checking { left: usize },
+    Ready,
+    Failed(String),
+}
+
+#[derive(Clone, Copy)]
+pub struct Signals {
+    pub status: RwSignal<Status>,
+    pub backend: RwSignal<Backend>,
+    pub manifest: RwSignal<Option<Arc<Manifest>>>,
+    /// Whether the page would now open without a network.
+    pub works_offline: RwSignal<bool>,
+    /// Fires when verdicts have come or gone.
+    pub scored: Trigger,
+}
+
+impl Signals {
+    pub(super) fn new() -> Self {
+        Self {
+            status: RwSignal::new(Status::Starting),
+            backend: RwSignal::new(Backend::Cpu),
+            manifest: RwSignal::new(None),
+            works_offline: RwSignal::new(false),
+            scored: Trigger::new(),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! How far to trust the model, and what the page keeps.
+
+use eyelevel_core::Category;
+use eyelevel_core::bundle::{Manifest, Measured};
+use leptos::html::Input;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::page::browser::confirm;
+use crate::page::model::Bundle;
+use crate::page::notices::Topic;
+use crate::page::state::AppState;
+use crate::page::view::dialog::DialogHandle;
+use crate::page::wording::sensitivity_label;
+use crate::page::{offline, stored};
+
+pub fn about(app: AppState, dialog: DialogHandle) -> AnyView {
+    let chooser = NodeRef::<Input>::new();
+    chooser.on_load(|input| input.set_webkitdirectory(true));
+    let load_chosen = move |_| {
+        let Some(files) = chooser.get_untracked().and_then(|input| input.files()) else { return };
+        dialog.close();
+        spawn_local(load_bundle(app, (0..files.length()).filter_map(|at| files.get(at)).collect()));
+    };
+    let erase_all = move |_| {
+        if confirm(
+            "Erase every draft, decision and setting, and the offline copy? This cannot be undone.",
+        ) {
+            dialog.close();
+            spawn_local(erase(app));
+        }
+    };
+    let category = |category: Category| {
+        let advice = category.advice();
+        view! { <li class=category.slug()><strong class="sample">{advice.title}</strong>" "{advice.pattern}</li> }
+    };
+
+    view! {
+        <p>"Eyelevel is a second reader for English news prose. It asks questions, and the answers are yours. It reads one paragraph at a time, and knows nothing of the rest of the story."</p>
+        <h3>"How often it is right"</h3>
+        {move || app.model.manifest.get().map(|manifest| accuracy(&manifest))}
+        <button on:click=move |_| chooser.get_untracked().iter().for_each(|it| it.click())>"Load another model"</button>
+        <input type="file" hidden node_ref=chooser on:change=load_chosen />
+        <h3>"What it looks for"</h3>
+        <ul class="kinds">{Category::ALL.map(category)}</ul>
+        <h3>"Keys"</h3>
+        <p>"F8 or Ctrl+. goes to the next finding, and Shift+F8 or Ctrl+, to the previous one. Escape closes a card."</p>
+        <h3>"Privacy"</h3>
+        <p>"The model runs on this device, and no request carries any of your text. Drafts, decisions and settings are kept in this browser until you erase them."</p>
+        <label>
+            <input
+                type="checkbox"
+                prop:checked=move || app.preferences.read().spellcheck
+                on:change:target=move |event| app.prefer(|it| it.spellcheck = event.target().checked())
+            />
+            "Use the browser’s spellcheck. Some browsers upload the text for it."
+        </label>
+        <button class="danger" on:click=erase_all>"Erase everything stored"</button>
+    }
+    .into_any()
+}
+
+fn accuracy(manifest: &Manifest) -> AnyView {
+    let percent = |share: f32| format!("{}%", (100.0 * share).round() as u32);
+    let row = |&Measured { sensitivity, precision, recall }: &Measured| {
+        view! { <tr><th scope="row">{sensitivity_label(sensitivity)}</th><td>{percent(precision)}</td><td>{percent(recall)}</td></tr> }
+    };
+    let is_measured = !manifest.measured.is_empty();
+    let method = if is_measured {
+        "Measured on labelled paragraphs that the model did not learn from. The thresholds were set on the same ones, so expect somewhat less."
+    } else {
+        "This model does not say. `eyelevel eval` measures it."
+    };
+    view! {
+        <table hidden=!is_measured>
+            <thead>
+                <tr>
+                    <th scope="col">"Sensitivity"</th>
+                    <th scope="col">"Flagged paragraphs that patronize (precision)"</th>
+                    <th scope="col">"Patronizing paragraphs that it finds (recall)"</th>
+                </tr>
+            </thead>
+            <tbody>{manifest.measured.iter().map(row).collect_view()}</tbody>
+        </table>
+        <p class="quiet">{method}</p>
+        <p>{format!("Model: {}. {}", manifest.title(), manifest.terms)}</p>
+    }
+    .into_any()
+}
+
+async fn load_bundle(app: AppState, files: Vec<web_sys::File>) {
+    app.notices.show(Topic::Outcome, "Loading the model…");
+    let attempt = async {
+        let bundle = Bundle::from_folder(&files).await?;
+        let title = bundle.manifest.title();
+        app.pool.get_value().change_to(bundle).await.map(|()| title)
+    };
+    let outcome = match attempt.await {
+        Ok(title) => format!("Now checking with {title}, until the page is reloaded."),
+        Err(reason) => format!("That model was not loaded: {reason}."),
+    };
+    app.notices.show(Topic::Outcome, outcome);
+}
+
+async fn erase(app: AppState) {
+    app.store.close();
+    app.fill_text_box();
+    app.reviews.forget_all();
+    app.preferences.set(Default::default());
+    app.model.works_offline.set(false);
+    stored::erase();
+    let outcome = match offline::erase().await {
+        Ok(()) => "Everything that Eyelevel stored in this browser has been erased.".into(),
+        Err(reason) => {
+            format!("Your drafts and decisions are erased, but the offline copy is not: {reason}.")
+        }
+    };
+    app.notices.show(Topic::Outcome, outcome);
+}
