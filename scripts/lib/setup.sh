@@ -12,7 +12,9 @@ fi
 
 cache=${EYELEVEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/eyelevel}
 conda=$cache/toolchain
-target=${CARGO_TARGET_DIR:-$PWD/target}
+target=${CARGO_TARGET_DIR:-target}
+[[ $target = /* ]] || target=$PWD/$target
+webgpu_build=$target/webgpu-worker
 wasm=wasm32-unknown-unknown
 rust_version=1.96.0
 export PATH=$cache/tools/bin:$conda/bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
@@ -83,19 +85,29 @@ need_trunk() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-    say "Building wasm-bindgen $version (a few minutes)"
-    cargo install --force --debug --root "$cache/tools" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+    say "Building wasm-bindgen $version"
+    cargo install --locked --force --profile tool --root "$cache/tools" --path scripts/wasm-bindgen
   fi
 }
 
 need_libtorch() {
   [ -z "${LIBTORCH:-}" ] || return 0
-  if [ -d "$conda/include/torch" ] || from_conda 'libtorch=2.9.1=cpu_mkl*'; then
+  # conda-forge's CPU builds are cpu_mkl on x86, and cpu_generic on ARM.
+  if [ -d "$conda/include/torch" ] || from_conda 'libtorch=2.9.1=cpu_*'; then
     # The bindings ask for exactly 2.9.0, and work with its bug-fix release.
     export LIBTORCH=$conda LIBTORCH_BYPASS_VERSION_CHECK=1
-  else
-    say "LIBTORCH is not set, so the build will download the CPU libtorch"
+    return
   fi
+  case $(uname -sm) in
+    "Linux x86_64" | "Darwin arm64") say "LIBTORCH is not set, so the build will download the CPU libtorch" ;;
+    "Linux aarch64")
+      # The build would download the one for x86.
+      need_python libtorch scripts/lib/libtorch-requirements.txt
+      LIBTORCH=$("$python" -c 'import torch; print(torch.__path__[0])')
+      export LIBTORCH
+      ;;
+    *) fail "PyTorch has no libtorch 2.9 for $(uname -sm); install micromamba, or set LIBTORCH to a build of it" ;;
+  esac
 }
 
 node_is_recent() {
@@ -127,10 +139,36 @@ need_browser() {
   fi
 }
 
-build_page() {
-  say "Building the page (about 15 minutes the first time, on two cores)"
+# Starts a command in a process group of its own, so that its compilers end when the script does.
+in_background() {
+  set -m
+  "$@" </dev/null &
+  set +m
+  background=$!
+  trap 'kill -- -$background 2>/dev/null || true' EXIT
+}
+
+# Runs a cargo command with every dependency on, so that Burn is compiled once, whichever features follow.
+native() {
+  local path=LD_LIBRARY_PATH runner=()
+  [ "$(uname)" != Darwin ] || path=DYLD_FALLBACK_LIBRARY_PATH
+  # eyelevel-core's tests then link libtorch too. The compilers must not see that folder's other libraries.
+  [ -z "${LIBTORCH:-}" ] || runner=(--config "target.'cfg(all())'.runner = ['env', '$path=$LIBTORCH/lib']")
+  cargo "$1" ${runner[@]+"${runner[@]}"} --locked --profile quick --features torch-dependencies "${@:2}"
+}
+
+need_clippy() {
+  cargo clippy --version >/dev/null 2>&1 || rustup component add clippy rustfmt
+}
+
+run_trunk() {
   # Trunk refuses NO_COLOR unless it is spelt true or false.
   env -u NO_COLOR trunk "$@"
+}
+
+build_page() {
+  say "Building the page"
+  run_trunk build
 }
 
 # Sets $python to a virtual environment of the name given, with a requirements file installed.

@@ -1,9 +1,12 @@
 // The WebGPU worker, on Chromium's software adapter, and the choice between the two backends.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { check, modelWorkers, settled } from "./site.mjs";
-import { SAMPLE, SHIPPED, TINY, assertMatchesNative, backend, open } from "./support.mjs";
+import { check, modelWorkers, root, settled } from "./site.mjs";
+import { SAMPLE, SHIPPED, TINY, assertMatchesNative, backend, open, scratch } from "./support.mjs";
 
 const passForHardware = (page) => page.addInitScript(() => Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { get: () => false }));
 
@@ -44,6 +47,26 @@ test("a software adapter is passed over without downloading the WebGPU build", a
   assert.equal(await page.evaluate(async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter), true);
   assert.equal(await backend(page), "cpu");
   assert.ok(site.requests.every(({ path }) => !path.includes("webgpu")));
+});
+
+test("a site without the WebGPU worker yet checks on the CPU, and takes the GPU at the first reload with it", async (t) => {
+  const [site, built] = [scratch(t), join(root, "dist")];
+  const seal = () => execFileSync("bash", [join(root, "scripts/lib/seal-site.sh")], { env: { ...process.env, TRUNK_STAGING_DIR: site } });
+  cpSync(built, site, { recursive: true, filter: (path) => !/(model|worker-webgpu\S*)$/.test(path) });
+  seal();
+  const { page } = await open(t, { folders: { "": site, model: TINY }, prepare: passForHardware });
+  await check(page, SAMPLE);
+  await page.getByText("Works offline.").waitFor();
+  assert.equal(await backend(page), "cpu");
+  await assertMatchesNative(page, SAMPLE, TINY);
+
+  const code = readdirSync(built).find((name) => name.startsWith("app-"));
+  cpSync(join(built, code), join(site, code), { recursive: true });
+  seal();
+  await page.reload();
+  await settled(page);
+  assert.equal(await backend(page), "webgpu");
+  await assertMatchesNative(page, SAMPLE, TINY);
 });
 
 function withWrongProbe(path, body, response) {
