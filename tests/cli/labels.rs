@@ -61,9 +61,13 @@ fn each_marks_whole_words_in_a_pool_document_of_its_own_split() {
         .map(|paragraph: PoolParagraph| (paragraph.id.clone(), paragraph))
         .collect();
 
-    for (file, buckets) in
-        [("test", 0..12), ("validation", 12..22), ("second-pass", 0..22), ("train-open", 22..100)]
-    {
+    for (file, buckets) in [
+        ("test", 0..12),
+        ("validation", 12..22),
+        ("second-pass", 0..22),
+        ("train-open", 22..100),
+        ("train-flagged", 22..100),
+    ] {
         let file = File::open(tests_folder(&format!("../models/labels/{file}.jsonl"))).unwrap();
         for Label { id, label, sentences } in lines(file) {
             let PoolParagraph { doc, text, .. } = &pool[&id];
