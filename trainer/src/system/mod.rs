@@ -5,7 +5,7 @@ pub mod bundles;
 pub mod device;
 pub mod files;
 #[cfg(feature = "training")]
-mod hub;
+pub mod hub;
 pub mod parallel;
 #[cfg(feature = "training")]
 pub mod pretrained;
