@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { launch, root, serve } from "../tests/browser/site.mjs";
 
 const inputs = process.argv[2];
-const paragraphs = JSON.parse(readFileSync(join(inputs, "paragraphs.json"))).slice(0, 200);
+const paragraphs = JSON.parse(readFileSync(join(inputs, "paragraphs.json"))).slice(0, 96);
 const tokens = paragraphs.reduce((sum, { ids }) => sum + ids.length, 0);
 
 /** Runs in the page, and leaves `time(contender)` there. */
@@ -17,40 +17,41 @@ async function prepare({ paragraphs, folder }) {
 
   // Our time includes canonical text, tokenizing, findings and messages. The peer's is the network alone.
   const source = `self.folder = "${folder}"; importScripts(folder + "worker.js");`;
-  const worker = new Worker(URL.createObjectURL(new Blob([source])), { name: "cpu" });
-  const reply = async () => {
-    const message = JSON.parse(await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data))));
-    if (message.Failed) throw new Error(message.Failed);
-  };
-  await reply();
-  const { weights, tokenizer } = (await (await fetch("inputs/bundle/manifest.json")).json()).members[0];
-  const files = await Promise.all(["manifest.json", weights.path, tokenizer.path].map((path) => bytes(`inputs/bundle/${path}`)));
-  worker.postMessage(['"Load"', ...files]);
-  await reply();
-  // About as many as the page sends at once.
-  contenders.Eyelevel = inGroups(paragraphs, 5).map((group) => () => {
-    worker.postMessage([JSON.stringify({ Check: group.map(({ text }) => text) })]);
-    return reply();
-  });
+  const { members: [{ exits, ...member }], ...rest } = await (await fetch("model/manifest.json")).json();
+  const files = await Promise.all([member.weights, member.tokenizer, exits].map(({ path }) => bytes(`model/${path}`)));
+  for (const [label, name, own] of [["Eyelevel", "relaxed", member], ["Eyelevel with early exits", "relaxed", { ...member, exits }], ["Eyelevel without relaxed SIMD", "cpu", member]]) {
+    const worker = new Worker(URL.createObjectURL(new Blob([source])), { name });
+    const reply = async () => {
+      const message = JSON.parse(await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data))));
+      if (message.Failed) throw new Error(message.Failed);
+    };
+    await reply();
+    worker.postMessage(['"Load"', new TextEncoder().encode(JSON.stringify({ ...rest, members: [own] })), ...files]);
+    await reply();
+    // About as many as the page sends at once.
+    contenders[label] = inGroups(paragraphs, 5).map((group) => () => {
+      worker.postMessage([JSON.stringify({ Check: group.map(({ text }) => text) })]);
+      return reply();
+    });
+  }
 
   const ort = await import("./ort/ort.wasm.min.mjs");
   ort.env.wasm.numThreads = 1;
   const byLength = paragraphs.map(({ ids }) => ids).sort((a, b) => a.length - b.length);
-  for (const [precision, file] of [["fp32", "model"], ["int8", "model_quantized"]]) {
-    const session = await ort.InferenceSession.create(await bytes(`inputs/${file}.onnx`), { graphOptimizationLevel: "all" });
+  for (const form of ["fp32-plain", "fp32-fused", "int8-plain", "int8-fused"]) {
+    const session = await ort.InferenceSession.create(await bytes(`inputs/onnx/${form}.onnx`), { graphOptimizationLevel: "all" });
     for (const size of [1, 8]) {
-      contenders[`onnxruntime-web ${precision}, batches of ${size}`] = inGroups(byLength, size).map((batch) => {
+      contenders[`onnxruntime-web ${form}, batches of ${size}`] = inGroups(byLength, size).map((batch) => {
         const length = batch.at(-1).length;
         const ids = batch.flatMap((row) => [...row, ...Array(length - row.length).fill(0)]);
-        const tensor = (value) => new ort.Tensor("int64", BigInt64Array.from(ids, (id) => BigInt(value(id))), [batch.length, length]);
-        const feed = { input_ids: tensor((id) => id), attention_mask: tensor((id) => id !== 0), token_type_ids: tensor(() => 0) };
+        const feed = { ids: new ort.Tensor("int64", BigInt64Array.from(ids, BigInt), [batch.length, length]) };
         return () => session.run(feed);
       });
     }
   }
 
   window.time = async (name) => {
-    for (const warmUp of contenders[name].slice(0, 5)) await warmUp();
+    for (const warmUp of contenders[name].slice(0, 3)) await warmUp();
     const started = performance.now();
     for (const call of contenders[name]) await call();
     return (performance.now() - started) / 1000;
@@ -64,7 +65,7 @@ const browser = await launch();
 const page = await browser.newPage();
 await page.goto(site.url);
 const folder = `${site.url}${readdirSync(join(root, "dist")).find((name) => name.startsWith("app-"))}/`;
-const [ours, ...peers] = await page.evaluate(prepare, { paragraphs, folder });
+const [ours, withExits, withoutRelaxed, ...peers] = await page.evaluate(prepare, { paragraphs, folder });
 console.log(`Chromium ${browser.version()}, ${paragraphs.length} paragraphs, ${tokens} tokens, one thread`);
 
 async function speed(name) {
@@ -78,9 +79,9 @@ for (const name of peers) trials.push(await speed(name));
 const fastest = peers[trials.indexOf(Math.max(...trials))];
 console.log("Turn about with the peer's fastest setting:");
 const rounds = [];
-for (let round = 0; round < 7; round += 1) rounds.push([await speed(ours), await speed(fastest)]);
-const [ourSpeed, theirSpeed] = [0, 1].map((side) => rounds.map((round) => round[side]).sort((a, b) => a - b)[3]);
+for (let round = 0; round < 7; round += 1) rounds.push([await speed(ours), await speed(fastest), await speed(withExits), await speed(withoutRelaxed)]);
+const medians = [ours, fastest, withExits, withoutRelaxed].map((name, side) => [name, rounds.map((round) => round[side]).sort((a, b) => a - b)[3]]);
 await browser.close();
 site.close();
-console.log(`medians: ${ourSpeed.toFixed(0)} and ${theirSpeed.toFixed(0)} tokens/s`);
-console.log(`ratio: ${(ourSpeed / theirSpeed).toFixed(2)}`);
+for (const [name, median] of medians) console.log(`median of ${name}: ${median.toFixed(0)} tokens/s`);
+console.log(`ratio: ${(medians[0][1] / medians[1][1]).toFixed(2)}`);

@@ -12,27 +12,32 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy
 import onnxruntime
 
 PARAGRAPHS = 1000
+# For finding the peer's fastest setting.
+TRIAL_PARAGRAPHS = 160
 SENTENCE = "These poor souls need our help to find hope again."
 
 
-def seconds(work: Callable[[], None]) -> float:
+def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
 
 
-def check(command: list[str], text: str) -> None:
+def check(command: list[str], text: str) -> bytes:
     done = subprocess.run(
         command, input=text.encode(), capture_output=True, check=False
     )
     if done.returncode not in (0, 1):
         sys.exit(done.stderr.decode())
+    return done.stdout
 
 
 def peer(
@@ -46,16 +51,32 @@ def peer(
     for start in range(0, len(by_length), size):
         batch = by_length[start : start + size]
         ids = numpy.array([row + [0] * (len(batch[-1]) - len(row)) for row in batch])
-        mask = (ids != 0).astype(ids.dtype)
-        feeds.append(
-            {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0}
-        )
+        feeds.append({"ids": ids})
 
     def run() -> None:
         with ThreadPoolExecutor(callers) as pool:
             list(pool.map(lambda feed: len(session.run(None, feed)), feeds))
 
     return run
+
+
+def label(model: Path, size: int, callers: int) -> str:
+    return f"onnxruntime {model.stem}, batches of {size}, {callers} at once"
+
+
+def expect_same_network(eyelevel: str, inputs: Path, paragraphs: list[Any]) -> None:
+    """A peer that computed less than we do would make the ratio meaningless."""
+    command = [eyelevel, "check", "--every-layer", "--format=json"]
+    report = json.loads(check(command, "\n\n".join(p["text"] for p in paragraphs)))
+    manifest = json.loads(Path("models/shipped/manifest.json").read_text())
+    line = manifest["calibration"]["pcl"]
+    for model in inputs.glob("onnx/fp32-*.onnx"):
+        session = onnxruntime.InferenceSession(model)
+        for own, ours in zip(paragraphs, report["documents"][0]["paragraphs"]):
+            logit = session.run(None, {"ids": numpy.array([own["ids"]])})[0].flat[0]
+            score = 1 / (1 + numpy.exp(-line["slope"] * logit - line["intercept"]))
+            if abs(score - ours["score"]) > 0.03:
+                sys.exit(f"{model} gives {score}, and we give {ours['score']}")
 
 
 def main() -> None:
@@ -66,37 +87,32 @@ def main() -> None:
     sequences = [paragraph["ids"] for paragraph in paragraphs]
     tokens = sum(map(len, sequences))
 
-    def shipped(text: str, runs: int) -> float:
-        work = partial(check, [eyelevel, "check"], text)
-        return statistics.median(seconds(work) for _ in range(runs))
+    expect_same_network(eyelevel, inputs, paragraphs[:40])
 
-    print(f"shipped model, one sentence: {shipped(SENTENCE, 21):.3f} s")
-    text = "\n\n".join(texts[:100])
-    once, tenfold = shipped(text, 5), shipped("\n\n".join([text] * 10), 3)
-    print(f"shipped model, 100 paragraphs: {once:.2f} s; ten times: {tenfold:.2f} s")
+    sentence = partial(check, [eyelevel, "check"], SENTENCE)
+    took = statistics.median(seconds(sentence) for _ in range(21))
+    print(f"eyelevel check on one sentence: {took:.3f} s")
 
-    settings = [
-        (name, size, callers)
-        for name in ("model", "model_quantized")
-        for size in (1, 8)
-        for callers in sorted({1, threads})
+    some, speeds = sequences[:TRIAL_PARAGRAPHS], {}
+    models = sorted(inputs.glob("onnx/*.onnx"))
+    for setting in product(models, (1, 8), sorted({1, threads})):
+        work = peer(setting[0], some, *setting[1:], threads)
+        speeds[setting] = sum(map(len, some)) / min(seconds(work) for _ in range(2))
+        print(f"{label(*setting)}: {speeds[setting]:.0f} tokens/s", flush=True)
+
+    fastest, text = max(speeds, key=speeds.__getitem__), "\n\n".join(texts)
+    contenders: list[Callable[[], object]] = [
+        partial(check, [eyelevel, "check"], text),
+        partial(check, [eyelevel, "check", "--every-layer"], text),
+        peer(fastest[0], sequences, *fastest[1:], threads),
     ]
-    trials = {}
-    for name, size, callers in settings:
-        label = f"onnxruntime {name}, batches of {size}, {callers} at once"
-        work = peer(inputs / f"{name}.onnx", sequences, size, callers, threads)
-        trials[label] = (seconds(work), work)
-        print(f"{label}: {tokens / trials[label][0]:.0f} tokens/s", flush=True)
-
-    fastest = min(trials, key=lambda label: trials[label][0])
-    command = [eyelevel, "check", "--model", str(inputs / "bundle")]
-    ours = partial(check, command, "\n\n".join(texts))
-    rounds = [(seconds(ours), seconds(trials[fastest][1])) for _ in range(5)]
-    our_time, their_time = map(statistics.median, zip(*rounds, strict=True))
+    rounds = [[seconds(work) for work in contenders] for _ in range(5)]
+    with_exits, ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     print(f"{len(texts)} paragraphs, {tokens} tokens, {threads} threads, medians of 5")
-    print(f"eyelevel check, start to exit: {tokens / our_time:.0f} tokens/s")
-    print(f"{fastest}: {tokens / their_time:.0f} tokens/s")
-    print(f"ratio: {their_time / our_time:.2f}")
+    print(f"eyelevel check, with early exits: {tokens / with_exits:.0f} tokens/s")
+    print(f"eyelevel check --every-layer, start to exit: {tokens / ours:.0f} tokens/s")
+    print(f"{label(*fastest)}: {tokens / theirs:.0f} tokens/s")
+    print(f"ratio: {theirs / ours:.2f}")
 
 
 if __name__ == "__main__":

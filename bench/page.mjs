@@ -1,5 +1,5 @@
 // Measures the real page with the shipped model on the CPU: its download, memory and scaling.
-// Usage: node page.mjs INPUTS, where scripts/bench has filled INPUTS.
+// Usage: node page.mjs INPUTS, where scripts/bench has filled INPUTS. BASELINE may name another release's dist/.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,11 +13,10 @@ const served = new Map();
 const site = await serve({ tamper: (path, body) => void served.set(path, body) });
 const browser = await launch();
 
-async function open(cores) {
+async function open({ url } = site) {
   // The service worker fetches the rest of the code, but no result waits for that.
   const page = await browser.newPage({ serviceWorkers: "block" });
-  if (cores) await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
-  await page.goto(site.url);
+  await page.goto(url);
   await settled(page);
   return page;
 }
@@ -41,22 +40,21 @@ for (const text of texts.slice(1, 201)) await check(page, text);
 console.log(`after 200 rechecks: ${await memory()}`);
 await page.close();
 
-// The page does not score a paragraph twice, so each copy is numbered.
-const draft = (copies) => Array.from({ length: copies }, (_, copy) => texts.slice(0, 40).map((text) => `${text} ${copy}`)).flat().join("\n\n");
-for (const [label, cores] of [["one worker", 1], ["all workers", undefined]]) {
-  const medians = [];
-  for (const copies of [1, 10]) {
-    const times = [];
-    for (let round = 0; round < 3; round += 1) {
-      page = await open(cores);
-      await check(page, texts.slice(100, 105).join("\n\n"));
-      times.push(await seconds(() => check(page, draft(copies))));
+const sites = [site, ...(process.env.BASELINE ? [await serve({ folders: { "": process.env.BASELINE } })] : [])];
+const medians = {};
+for (const count of [40, 400]) {
+  const times = sites.map(() => []);
+  for (let round = 0; round < 3; round += 1) {
+    for (const [side, own] of sites.entries()) {
+      page = await open(own);
+      await check(page, texts.slice(-5).join("\n\n"));
+      times[side].push(await seconds(() => check(page, texts.slice(0, count).join("\n\n"))));
       await page.close();
     }
-    medians.push(times.sort((a, b) => a - b)[1]);
   }
-  const [once, tenfold] = medians;
-  console.log(`${label}: 40 paragraphs ${once.toFixed(2)} s, 400 paragraphs ${tenfold.toFixed(2)} s (${(tenfold / once).toFixed(1)} times)`);
+  medians[count] = times.map((own) => own.sort((a, b) => a - b)[1]);
+  console.log(`${count} paragraphs: ${medians[count].map((median) => `${median.toFixed(2)} s`).join(", and on the baseline ")}`);
 }
 await browser.close();
-site.close();
+sites.forEach((own) => own.close());
+if (process.env.BASELINE) console.log(`ratio: ${(medians[400][1] / medians[400][0]).toFixed(2)}`);

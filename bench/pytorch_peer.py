@@ -1,6 +1,6 @@
 """Takes Eyelevel's training steps in PyTorch, and prints the seconds that each took.
 
-Usage: pytorch_peer.py STEPS.json THREADS
+Usage: pytorch_peer.py STEPS.json DEVICE f32|bf16 THREADS
 """
 
 import json
@@ -33,7 +33,8 @@ def tensors(batch: list[dict[str, Any]], padding: int) -> list[Any]:
 def main() -> None:
     run = json.loads(Path(sys.argv[1]).read_text())
     settings = run["settings"]
-    torch.set_num_threads(int(sys.argv[2]))
+    device, precision = sys.argv[2:4]
+    torch.set_num_threads(int(sys.argv[4]))
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
 
@@ -44,27 +45,32 @@ def main() -> None:
     encoder.encoder.layer[: settings["frozen_layers"]].requires_grad_(False)
     width = encoder.config.hidden_size
     paragraph, token = torch.nn.Linear(width, 8), torch.nn.Linear(width, 7)
-    modules = torch.nn.ModuleList([encoder, paragraph, token])
+    modules = torch.nn.ModuleList([encoder, paragraph, token]).to(device)
     learning = [p for p in modules.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(learning, settings["learning_rate"], fused=True)
 
     seconds = []
     for step in run["steps"]:
         inputs = tensors(step["batch"], encoder.config.pad_token_id)
-        ids, mask, targets, in_word, marks = inputs
+        ids, mask, targets, in_word, marks = (tensor.to(device) for tensor in inputs)
         started = time.perf_counter()
-        hidden = encoder(ids, attention_mask=mask).last_hidden_state
-        pooled = (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-        logits = paragraph(dropout(pooled, settings["dropout"]))
-        loss = (
-            cross_entropy(logits[:, 0], targets[:, 0])
-            + cross_entropy(logits[:, 1:], targets[:, 1:])
-            + cross_entropy(token(dropout(hidden[in_word], settings["dropout"])), marks)
-        )
+        with torch.autocast(device, torch.bfloat16, enabled=precision == "bf16"):
+            hidden = encoder(ids, attention_mask=mask).last_hidden_state
+            pooled = (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+            logits = paragraph(dropout(pooled, settings["dropout"]))
+            loss = (
+                cross_entropy(logits[:, 0], targets[:, 0])
+                + cross_entropy(logits[:, 1:], targets[:, 1:])
+                + cross_entropy(
+                    token(dropout(hidden[in_word], settings["dropout"])), marks
+                )
+            )
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(learning, settings["clip_norm"])
         optimizer.step()
         optimizer.zero_grad()
+        # Waits for a GPU to finish.
+        loss.item()
         seconds.append(time.perf_counter() - started)
     print(json.dumps(seconds))
 

@@ -1,6 +1,6 @@
 """Times training in Eyelevel and in PyTorch, turn about, on the same batches.
 
-Usage: training.py EYELEVEL CORPUS THREADS
+Usage: training.py EYELEVEL RECIPE DATA cpu|cuda|stand-in THREADS [STEPS]
 """
 
 import json
@@ -9,12 +9,16 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).parent
 ROUNDS = 3
 WARM_UP = 2
 TIMED = 20
+# For finding each side's fastest precision.
+TRIAL = 3
 
 
 def run(command: list[str | Path], output: Path) -> float:
@@ -27,35 +31,82 @@ def run(command: list[str | Path], output: Path) -> float:
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def main() -> None:
-    eyelevel, corpus, threads = sys.argv[1:]
-    os.environ["RAYON_NUM_THREADS"] = threads
-    recipe, count = HERE / "distilroberta.toml", f"--count={WARM_UP + TIMED}"
-    speeds: dict[str, list[float]] = {"Eyelevel": [], "PyTorch": []}
-    with tempfile.TemporaryDirectory() as folder:
-        ours, theirs = Path(folder, "ours.json"), Path(folder, "theirs.json")
-        for _ in range(ROUNDS):
-            our_memory = run(
-                [eyelevel, "bench", "steps", recipe, "--data", corpus, count], ours
-            )
-            their_memory = run(
-                [sys.executable, HERE / "pytorch_peer.py", ours, threads], theirs
-            )
-            steps = json.loads(ours.read_text())["steps"]
-            lengths = [[len(e["ids"]) for e in s["batch"]] for s in steps[WARM_UP:]]
-            tokens = sum(map(sum, lengths))
-            for name, seconds, memory in [
-                ("Eyelevel", [step["seconds"] for step in steps], our_memory),
-                ("PyTorch", json.loads(theirs.read_text()), their_memory),
-            ]:
-                speeds[name].append(tokens / sum(seconds[WARM_UP:]))
-                line = f"{name:9}{speeds[name][-1]:6.0f} tokens/s, peak {memory:.0f} MB"
-                print(line, flush=True)
+def peer_has_bf16(device: str) -> bool:
+    """Without instructions for it, autocast is many times slower than f32."""
+    if device == "cuda":
+        return True
+    flags = Path("/proc/cpuinfo")
+    return flags.exists() and "bf16" in flags.read_text()
 
-    padding = sum(len(batch) * max(batch) for batch in lengths) / tokens - 1
-    print(f"{TIMED} steps, {tokens} real tokens, {threads} threads")
-    print(f"padding adds {padding:.1%} to PyTorch's batches")
-    our_speed, their_speed = map(statistics.median, speeds.values())
+
+@dataclass
+class Contest:
+    eyelevel: str
+    recipe: Path
+    data: str
+    device: str
+    threads: str
+    folder: Path
+
+    def ours(self, precision: str, count: int) -> tuple[float, float]:
+        """Tokens a second, and peak memory. It also leaves the batches for the peer."""
+        recipe, output = self.folder / "recipe.toml", self.folder / "ours.json"
+        extends = json.dumps(str(self.recipe.resolve()))
+        recipe.write_text(
+            f'format = 1\nextends = {extends}\n[defaults]\nprecision = "{precision}"'
+        )
+        flags = [f"--count={WARM_UP + count}", f"--device={self.device}"]
+        command = [self.eyelevel, "bench", "steps", str(recipe), "--data", self.data]
+        memory = run([*command, *flags], output)
+        return self.speed([step["seconds"] for step in self.steps()]), memory
+
+    def theirs(self, precision: str) -> tuple[float, float]:
+        output = self.folder / "theirs.json"
+        device = "cuda" if self.device == "cuda" else "cpu"
+        arguments = (self.folder / "ours.json", device, precision, self.threads)
+        memory = run([sys.executable, HERE / "pytorch_peer.py", *arguments], output)
+        return self.speed(json.loads(output.read_text())), memory
+
+    def steps(self) -> Any:
+        return json.loads((self.folder / "ours.json").read_text())["steps"]
+
+    def speed(self, seconds: list[float]) -> float:
+        batches = [step["batch"] for step in self.steps()[WARM_UP:]]
+        tokens = sum(len(example["ids"]) for batch in batches for example in batch)
+        return tokens / sum(seconds[WARM_UP:])
+
+
+def shown(name: str, precision: str, result: tuple[float, float]) -> float:
+    speed, memory = result
+    print(f"{name}, {precision}: {speed:.0f} tokens/s, {memory:.0f} MB", flush=True)
+    return speed
+
+
+def main() -> None:
+    eyelevel, recipe, data, device, threads, *count = sys.argv[1:]
+    os.environ["RAYON_NUM_THREADS"] = threads
+    timed = int(count[0]) if count else TIMED
+    trial = min(TRIAL, timed) if device != "cuda" else timed
+    their_choices = ["f32", "bf16"] if peer_has_bf16(device) else ["f32"]
+    our_choices = their_choices + (["int16"] if device == "cpu" else [])
+
+    with tempfile.TemporaryDirectory() as folder:
+        contest = Contest(eyelevel, Path(recipe), data, device, threads, Path(folder))
+        ours = max(
+            our_choices, key=lambda it: shown("Eyelevel", it, contest.ours(it, trial))
+        )
+        theirs = max(
+            their_choices, key=lambda it: shown("PyTorch", it, contest.theirs(it))
+        )
+        print(f"Turn about at the fastest of each, {timed} steps, {threads} threads:")
+        rounds = [
+            (
+                shown("Eyelevel", ours, contest.ours(ours, timed)),
+                shown("PyTorch", theirs, contest.theirs(theirs)),
+            )
+            for _ in range(ROUNDS)
+        ]
+    our_speed, their_speed = map(statistics.median, zip(*rounds, strict=True))
     print(f"medians: {our_speed:.0f} and {their_speed:.0f} tokens/s")
     print(f"ratio: {our_speed / their_speed:.2f}")
 

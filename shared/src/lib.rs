@@ -59,6 +59,8 @@ mod scorer;
 mod tokenizer_file;
 #[cfg(feature = "model")]
 mod tokens;
+#[cfg(feature = "model")]
+mod word_pieces;
 
 #[cfg(feature = "model")]
 pub use {

@@ -3,15 +3,22 @@
 use std::ops::Range;
 
 use crate::text::Canonical;
+use crate::word_pieces::WordPieces;
 use crate::{Architecture, Error, Result};
 
 /// A Hugging Face `tokenizer.json`, set up for one network.
 pub struct Tokenizer {
-    inner: tokenizers::Tokenizer,
+    encode: Box<Encode>,
     first: u32,
     last: u32,
     /// Ordinary tokens in a window.
     capacity: usize,
+}
+
+type Encode = dyn Fn(&str) -> tokenizers::Result<tokenizers::Encoding> + Send + Sync;
+
+fn malformed(reason: impl ToString) -> Error {
+    Error::malformed("tokenizer.json", reason)
 }
 
 /// A paragraph's tokens, without the special ones.
@@ -34,28 +41,57 @@ pub struct Window {
 impl Tokenizer {
     /// Reads a `tokenizer.json` and checks it against the network.
     pub fn new(json: &[u8], architecture: &Architecture) -> Result<Self> {
-        architecture.validate()?;
-        let malformed = |reason: String| Error::malformed("tokenizer.json", reason);
+        match WordPieces::read(json) {
+            Some(pieces) => Self::from_word_pieces(pieces, architecture),
+            None => Self::of_any_kind(json, architecture),
+        }
+    }
+
+    pub(crate) fn of_word_pieces(json: &[u8], architecture: &Architecture) -> Result<Self> {
+        let pieces = WordPieces::read(json).ok_or_else(|| malformed("it is not of BERT's kind"))?;
+        Self::from_word_pieces(pieces, architecture)
+    }
+
+    fn from_word_pieces(
+        (pieces, frame): (WordPieces, [u32; 2]),
+        architecture: &Architecture,
+    ) -> Result<Self> {
+        Self::fitted(
+            frame,
+            pieces.largest_id(),
+            Box::new(move |text| pieces.encode(text)),
+            architecture,
+        )
+    }
+
+    fn of_any_kind(json: &[u8], architecture: &Architecture) -> Result<Self> {
         let mut inner = crate::read_tokenizer(json)?;
         // Some files pad and truncate on their own.
-        inner.with_padding(None).with_truncation(None).map_err(|e| malformed(e.to_string()))?;
+        inner.with_padding(None).with_truncation(None).map_err(malformed)?;
         // A draft that spells "[SEP]" is ordinary text.
         inner.set_encode_special_tokens(true);
 
-        let frame = inner.encode("", true).map_err(|e| malformed(e.to_string()))?;
-        let &[first, last] = frame.get_ids() else {
-            return Err(malformed(
-                "it must put one special token before a text and one after".into(),
-            ));
-        };
-        let largest = inner.get_vocab(true).into_values().fold(first.max(last), u32::max);
-        let vocabulary = architecture.encoder.vocabulary;
+        let frame = inner.encode("", true).map_err(malformed)?.get_ids().try_into();
+        let frame = frame
+            .map_err(|_| malformed("it must put one special token before a text and one after"))?;
+        let largest = inner.get_vocab(true).into_values().max().unwrap_or(0);
+        Self::fitted(frame, largest, Box::new(move |text| inner.encode(text, false)), architecture)
+    }
+
+    fn fitted(
+        [first, last]: [u32; 2],
+        largest: u32,
+        encode: Box<Encode>,
+        architecture: &Architecture,
+    ) -> Result<Self> {
+        architecture.validate()?;
+        let (largest, vocabulary) = (largest.max(first).max(last), architecture.encoder.vocabulary);
         if largest as usize >= vocabulary {
             return Err(malformed(format!(
                 "it has token id {largest}, but the encoder knows only {vocabulary} tokens"
             )));
         }
-        Ok(Self { inner, first, last, capacity: architecture.window - 2 })
+        Ok(Self { encode, first, last, capacity: architecture.window - 2 })
     }
 
     /// Covers the whole paragraph with overlapping windows. One without words gets none.
@@ -72,10 +108,8 @@ impl Tokenizer {
     }
 
     fn tokens(&self, paragraph: &Canonical) -> Result<Tokens> {
-        let encoding = self
-            .inner
-            .encode(paragraph.text(), false)
-            .map_err(|e| Error::Tokenizer(e.to_string()))?;
+        let encoding =
+            (self.encode)(paragraph.text()).map_err(|e| Error::Tokenizer(e.to_string()))?;
         let words = paragraph.words();
         let word_of = |&(start, end): &(usize, usize)| {
             let at = words.partition_point(|word| word.canonical_bytes.end <= start);
@@ -101,7 +135,41 @@ fn window_ranges(tokens: usize, capacity: usize) -> impl Iterator<Item = Range<u
 
 #[cfg(test)]
 mod tests {
-    use super::window_ranges;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    use super::*;
+    use crate::bundle::Manifest;
+
+    const SHIPPED: &str = include_str!("../../models/shipped/minilm/tokenizer.json");
+
+    #[test]
+    fn word_pieces_alone_give_the_windows_of_the_whole_pipeline() {
+        let manifest =
+            Manifest::from_json(include_bytes!("../../models/shipped/manifest.json")).unwrap();
+        let [alone, whole] = [Tokenizer::of_word_pieces, Tokenizer::of_any_kind]
+            .map(|read| read(SHIPPED.as_bytes(), &manifest.members[0].architecture).unwrap());
+        let texts = "(\\PC{1,4}| [A-Za-z]{1,9}|\\[SEP\\]|\\[UNK\\]|##|É|İ|漢|n't|x{101}){0,60}";
+        let config = Config {
+            rng_seed: RngSeed::Fixed(221),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let outcome = TestRunner::new(config).run(&texts, |text| {
+            let text = Canonical::new(&text);
+            prop_assert_eq!(alone.windows(&text).unwrap(), whole.windows(&text).unwrap());
+            Ok(())
+        });
+        outcome.unwrap();
+    }
+
+    #[test]
+    fn added_words_and_other_models_are_left_to_the_whole_pipeline() {
+        let roberta = include_str!("../../tests/reference/tiny-roberta/tokenizer.json");
+        for json in [roberta, &SHIPPED.replacen(r#""special":true"#, r#""special":false"#, 1)] {
+            assert!(WordPieces::read(json.as_bytes()).is_none());
+        }
+    }
 
     #[test]
     fn windows_overlap_and_cover_every_token() {

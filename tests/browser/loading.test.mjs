@@ -1,10 +1,11 @@
 // Getting the model and the worker's code, when that is slow or goes wrong.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, modelWorkers, root, settled } from "./site.mjs";
-import { SAMPLE, SHIPPED, TINY, assertMatchesNative, button, draft, notice, open } from "./support.mjs";
+import { SAMPLE, SHIPPED, TINY, assertMatchesNative, button, draft, native, notice, open } from "./support.mjs";
 
 const WEIGHTS = "model/tiny/weights.safetensors";
 
@@ -31,13 +32,13 @@ const FAULTS = [
   ["a page in place of the manifest", "model/manifest.json", (_, response) => response.end("<html>"), /manifest.json is not valid/],
   ["a sign-in page in place of the model", WEIGHTS, (_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<html>"), /a web page came/],
   ["a missing worker", "/worker.js", (_, response) => response.writeHead(404).end(), /could not be started/],
-  ["a corrupt worker", "worker-cpu_bg.wasm", (_, response) => response.end("no"), /WebAssembly/],
+  ["a corrupt worker", /worker-(cpu|relaxed)_bg.wasm/, (_, response) => response.end("no"), /WebAssembly/],
 ];
 
 for (const [name, target, answer, message] of FAULTS) {
   test(`${name} is reported and not kept, and trying again keeps the draft`, async (t) => {
     let broken = true;
-    const { page } = await open(t, { model: TINY, tamper: (path, body, response) => broken && path.endsWith(target) && answer(body, response) });
+    const { page } = await open(t, { model: TINY, tamper: (path, body, response) => broken && path.match(target) && answer(body, response) });
     await page.getByRole("textbox", { name: "Draft" }).fill(SAMPLE);
     await settled(page, "error");
     assert.match(await page.getByRole("status").innerText(), message);
@@ -48,6 +49,32 @@ for (const [name, target, answer, message] of FAULTS) {
     await assertMatchesNative(page, SAMPLE, TINY);
   });
 }
+
+const workerNames = async (page) => Promise.all((await modelWorkers(page)).map((worker) => worker.evaluate(() => self.name)));
+
+test("the shipped model runs on relaxed SIMD, without the larger worker, and gives the native scores", async (t) => {
+  const { page, site } = await open(t, { serviceWorkers: "block" });
+  await check(page, SAMPLE);
+  assert.deepEqual(await workerNames(page), ["relaxed"]);
+  assert.ok(site.requests.every(({ path }) => !path.includes("worker-cpu")));
+  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  const scores = await page.$$eval("[data-score]", (spans) => spans.map((span) => Number(span.dataset.score)));
+  native(SAMPLE, SHIPPED).forEach(({ score }, index) => assert.ok(Math.abs(scores[index] - score) < 1e-5, `${scores[index]} in the page, ${score} natively`));
+});
+
+test("a browser without relaxed SIMD gets the other worker, which has none", async (t) => {
+  const prepare = (page) => page.addInitScript(() => (WebAssembly.validate = () => false));
+  const { page, site } = await open(t, { serviceWorkers: "block", prepare });
+  await check(page, SAMPLE);
+  assert.deepEqual(await workerNames(page), ["cpu"]);
+  assert.ok(site.requests.every(({ path }) => !path.includes("relaxed")));
+  await assertMatchesNative(page, SAMPLE, SHIPPED);
+
+  // The compiler lists the extensions that a module uses.
+  const code = join(root, "dist", site.requests.find(({ path }) => path.startsWith("app-")).path.split("/")[0]);
+  const features = (name) => WebAssembly.Module.customSections(new WebAssembly.Module(readFileSync(join(code, `worker-${name}_bg.wasm`))), "target_features")[0];
+  assert.doesNotMatch(Buffer.from(features("cpu")).toString(), /relaxed/);
+});
 
 test("a worker that crashes is replaced, with the draft intact", async (t) => {
   const { page } = await open(t, { model: TINY });

@@ -81,7 +81,7 @@ test("an update arrives whole or not at all, and keeps the draft", async (t) => 
     await update(page);
     assert.equal(await runningFolder(page), codeFolder(next));
   });
-  assert.deepEqual(new Set(asked.flatMap((url) => url.match(/app-\w+(?=\/(page|worker-cpu|style))/g) ?? [])), new Set([codeFolder(next)]));
+  assert.deepEqual(new Set(asked.flatMap((url) => url.match(/app-\w+(?=\/(page|worker-relaxed|style))/g) ?? [])), new Set([codeFolder(next)]));
   await assertMatchesNative(page, SAMPLE, TINY);
 });
 

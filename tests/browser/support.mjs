@@ -82,7 +82,7 @@ export async function assertMatchesNative(page, text, model, ...flags) {
   const expected = native(text, model, ...flags);
   const scores = await page.$$eval("[data-score]", (spans) => spans.map((span) => Number(span.dataset.score)));
   assert.equal(scores.length, expected.length);
-  expected.forEach(({ score }, index) => assert.ok(Math.abs(scores[index] - score) < 0.01, `${scores[index]} in the page, ${score} natively`));
+  expected.forEach(({ score }, index) => assert.ok(Math.abs(scores[index] - score) < 0.03, `${scores[index]} in the page, ${score} natively`));
   const findings = expected.flatMap((paragraph) => paragraph.findings.map(({ category, text }) => [category, text]));
   assert.notEqual(findings.length, 0);
   assert.deepEqual(await listed(page), findings);

@@ -84,6 +84,21 @@ test("an adapter that fails the probes gives way to the CPU", async (t) => {
   await assertMatchesNative(page, SAMPLE, TINY);
 });
 
+test("an adapter that gets one word wrong gives way to the CPU", async (t) => {
+  const model = scratch(t);
+  for (const folder of [TINY, `${TINY}-exits`]) cpSync(folder, model, { recursive: true });
+  let isWrong = false;
+  const tamper = (path, body, response) => path === "model/manifest.json" && isWrong && response.end(String(body).replace(/("words": ")[\d.]+/, (_, start) => `${start}2`));
+  const { page } = await open(t, { model, prepare: passForHardware, tamper, serviceWorkers: "block" });
+  for (const expected of ["webgpu", "cpu"]) {
+    await check(page, SAMPLE);
+    assert.equal(await backend(page), expected);
+    await assertMatchesNative(page, SAMPLE, model);
+    isWrong = true;
+    await page.reload();
+  }
+});
+
 test("a forced adapter that fails the probes is an error", async (t) => {
   const { page } = await open(t, { model: TINY, query: "?backend=webgpu", tamper: withWrongProbe });
   await settled(page, "error");

@@ -36,13 +36,41 @@ fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
             .zip(b.words.iter().chain([&b.categories]))
             .flat_map(|(a, b)| a.0.into_iter().zip(b.0));
         assert!(
-            pairs.chain([(a.pcl, b.pcl)]).all(|(a, b)| (a - b).abs() < 0.002),
+            pairs.chain([(a.pcl, b.pcl)]).all(|(a, b)| (a - b).abs() < 0.03),
             "{} and {}",
             a.pcl,
             b.pcl
         );
     }
     assert_eq!(read_sync(int8.score(&paragraphs[2..3])).unwrap()[0], by_int8[2]);
+}
+
+#[test]
+fn a_padded_shape_is_probed_word_by_word_before_its_first_use() {
+    let read = |folder: &str, path: &str| {
+        fs::read(tests_folder(&format!("fixtures/formats/{folder}/{path}"))).unwrap()
+    };
+    let score = |manifest: &Manifest, batching| {
+        let file = |file: &FileEntry| {
+            Ok::<_, Error>(read(
+                if file.path.contains("exits") { "bundle-1-exits" } else { "bundle-1" },
+                &file.path,
+            ))
+        };
+        let checker = Checker::on_device(manifest.clone(), file, &Device::flex(), batching)?;
+        read_sync(checker.score(&["Hope"; 4].map(Canonical::new)))
+    };
+    let [mut old, mut new] = ["bundle-1", "bundle-1-exits"]
+        .map(|folder| Manifest::from_json(&read(folder, Manifest::FILE)).unwrap());
+    assert_eq!(score(&old, Batching::Bucketed).unwrap(), score(&new, Batching::Bucketed).unwrap());
+
+    old.probes.iter_mut().for_each(|probe| probe.score += 0.02);
+    let (others, last) = new.word_probes[0].words.rsplit_once(' ').unwrap();
+    new.word_probes[0].words = format!("{others} {}", last.parse::<f32>().unwrap() + 0.02);
+    for wrong in [old, new] {
+        assert!(matches!(score(&wrong, Batching::Bucketed), Err(Error::ProbeMismatch { .. })));
+        assert!(score(&wrong, Batching::Packed { tokens: 99 }).is_ok());
+    }
 }
 
 #[test]

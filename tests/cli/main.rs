@@ -12,6 +12,8 @@ mod check;
 mod check_only;
 #[cfg(feature = "training")]
 mod distill;
+#[cfg(feature = "training")]
+mod exits;
 mod files;
 #[cfg(feature = "training")]
 mod formats;

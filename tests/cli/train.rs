@@ -139,6 +139,16 @@ fn after_ctrl_c_and_a_kill_the_run_ends_where_an_unbroken_one_does_on_each_backe
 }
 
 #[test]
+#[cfg(feature = "torch")]
+#[ignore = "needs a GPU"]
+fn a_run_learns_on_cuda() {
+    let scratch = Scratch::new();
+    scratch.recipe("epochs = 12");
+    scratch.train("run", &["--device", "cuda"]).finish().exits(0).says("on GPU 0");
+    assert!(number(&record(&scratch, "run")["best"]["validation_average_precision"]) > 0.9);
+}
+
+#[test]
 fn training_stops_early_and_keeps_the_best_epoch() {
     let scratch = Scratch::new();
     // Targets that are the wrong way round make validation worse with each epoch.

@@ -1,5 +1,7 @@
 //! The Eyelevel page and its workers. They share nothing but the `protocol`.
 
+#[cfg(feature = "webgpu")]
+pub mod native_webgpu;
 #[cfg(feature = "page")]
 pub mod page;
 #[cfg(any(feature = "page", feature = "worker", feature = "reader"))]

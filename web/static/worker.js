@@ -1,4 +1,4 @@
-// Starts the worker that this Worker is named for: "cpu", "webgpu" or "reader". The page sets `folder`.
+// Starts the worker that this Worker is named for: "relaxed", "cpu", "webgpu" or "reader". The page sets `folder`.
 
 // A rejected promise would not reach the page's error handler.
 const fail = (error) => postMessage(JSON.stringify({ Failed: String(error?.message ?? error) }));

@@ -27,6 +27,9 @@ pub struct Manifest {
     pub thresholds: Thresholds,
     /// Sentences with known scores, to test a device on.
     pub probes: Vec<Probe>,
+    /// A text for each length that a GPU pads to. Older bundles have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub word_probes: Vec<WordProbe>,
     /// Whether a member has learned from the corpus's dev split, so that scores on it mean nothing.
     #[serde(default)]
     pub trained_on_dev: bool,
@@ -64,21 +67,21 @@ pub struct Member {
     pub weights: FileEntry,
     /// Its `tokenizer.json`.
     pub tokenizer: FileEntry,
+    /// Its early exits, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exits: Option<FileEntry>,
 }
 
 impl Member {
     /// Describes a member whose files go in a folder of its name.
     pub fn new(name: &str, architecture: Architecture, weights: &[u8], tokenizer: &[u8]) -> Self {
-        let entry = |file: &str, contents: &[u8]| FileEntry {
-            path: format!("{name}/{file}"),
-            bytes: contents.len() as u64,
-            sha256: sha256_hex(contents),
-        };
+        let entry = |file: &str, contents| FileEntry::new(format!("{name}/{file}"), contents);
         Self {
             name: name.into(),
             architecture,
             weights: entry("weights.safetensors", weights),
             tokenizer: entry("tokenizer.json", tokenizer),
+            exits: None,
         }
     }
 }
@@ -96,6 +99,11 @@ pub struct FileEntry {
 }
 
 impl FileEntry {
+    /// Describes a file with these contents.
+    pub fn new(path: String, contents: &[u8]) -> Self {
+        Self { path, bytes: contents.len() as u64, sha256: sha256_hex(contents) }
+    }
+
     /// Checks that `contents` are this file.
     pub fn verify(&self, contents: &[u8]) -> Result<()> {
         let reason = if contents.len() as u64 != self.bytes {
@@ -130,6 +138,18 @@ pub struct Probe {
     pub score: f32,
 }
 
+/// A text and the scores that the exporter measured for it, down to its words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WordProbe {
+    /// The text.
+    pub text: String,
+    /// Its calibrated PCL score.
+    pub score: f32,
+    /// Each word's highest score, to three places and between spaces.
+    pub words: String,
+}
+
 impl Manifest {
     /// The manifest's name in a bundle's folder.
     pub const FILE: &'static str = "manifest.json";
@@ -154,6 +174,7 @@ impl Manifest {
             calibration,
             thresholds,
             probes: Vec::new(),
+            word_probes: Vec::new(),
             trained_on_dev: false,
             split: None,
             own_labels: false,
@@ -175,7 +196,9 @@ impl Manifest {
 
     /// Every file but the manifest itself.
     pub fn files(&self) -> impl Iterator<Item = &FileEntry> {
-        self.members.iter().flat_map(|member| [&member.weights, &member.tokenizer])
+        self.members.iter().flat_map(|member| {
+            [&member.weights, &member.tokenizer].into_iter().chain(&member.exits)
+        })
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -185,6 +208,9 @@ impl Manifest {
         }
         if self.members.iter().any(|member| member.architecture.head.features > 0) {
             return invalid("a member takes sentence features, which a bundle cannot provide");
+        }
+        if self.members.len() > 1 && self.members.iter().any(|member| member.exits.is_some()) {
+            return invalid("only a bundle of one member can have exits");
         }
         if let Some(file) = self.files().find(|file| !file.stays_inside_bundle()) {
             return invalid(&format!(

@@ -1,15 +1,20 @@
 //! The bundle: a manifest, and each member's int8 weights and tokenizer.
 
 #[cfg(feature = "model")]
+mod exits;
+#[cfg(feature = "model")]
 mod int8;
 mod manifest;
 #[cfg(feature = "model")]
 mod reader;
 
 #[cfg(feature = "model")]
+#[doc(hidden)]
+pub use exits::Exit;
+#[cfg(feature = "model")]
 pub(crate) use int8::Int8Matrix;
 #[cfg(feature = "model")]
 pub use int8::{dequantize, quantize};
-pub use manifest::{FileEntry, Manifest, Measured, Member, Probe, sha256_hex};
+pub use manifest::{FileEntry, Manifest, Measured, Member, Probe, WordProbe, sha256_hex};
 #[cfg(feature = "model")]
 pub(crate) use reader::Int8Weights;

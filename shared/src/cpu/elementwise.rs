@@ -14,7 +14,7 @@ const LANES: usize = 16;
 
 /// Unlike `f32::max`, one instruction on every target.
 #[inline(always)]
-fn larger(a: f32, b: f32) -> f32 {
+pub(super) fn larger(a: f32, b: f32) -> f32 {
     if a < b { b } else { a }
 }
 
@@ -65,7 +65,7 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
 
 /// For `x` up to 0. It stops falling early, because subnormal numbers are slow to compute with.
 #[inline(always)]
-fn exp(x: f32) -> f32 {
+pub(super) fn exp(x: f32) -> f32 {
     let x = larger(x, -40.0);
     let rounded = x * LOG2_E + ROUNDER;
     let r = x - (rounded - ROUNDER) * LN_2;

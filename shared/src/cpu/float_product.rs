@@ -24,6 +24,11 @@ impl<'a> View<'a> {
         self.shape
     }
 
+    /// The numbers from its first on, and how far apart its rows and its columns are in them.
+    pub fn memory(self) -> (&'a [f32], [usize; 2]) {
+        (self.values, self.strides)
+    }
+
     /// With rows and columns swapped.
     pub fn transposed(self) -> Self {
         let ([rows, columns], [down, across]) = (self.shape, self.strides);

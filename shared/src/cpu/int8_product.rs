@@ -1,11 +1,11 @@
 //! A linear layer in integers: int8 weights times inputs rounded to 16 bits.
 //!
-//! 8-bit inputs would be faster where there is an instruction for them, but they move scores by up
-//! to 0.02. With 16, every device stays within rounding of the f32 path that WebGPU takes.
+//! It serves the heads, odd shapes, and processors that cannot multiply bytes.
 
 use wide::f32x4;
 
 use super::elementwise::{ROUNDER, reduce};
+use super::packed::Product;
 use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
 use crate::bundle::Int8Matrix;
 
@@ -13,26 +13,27 @@ use crate::bundle::Int8Matrix;
 const BLOCK: usize = 192;
 
 /// Weights `[outputs, inputs]`, in panels of `[inputs / 2, a tile's columns, 2]`.
-pub struct PackedMatrix {
+pub struct WidenedMatrix {
     panels: Vec<i8>,
     /// One for each output, padded to whole panels.
     scales: Vec<f32>,
     inputs: usize,
 }
 
-impl PackedMatrix {
+impl WidenedMatrix {
     pub fn new(matrix: &Int8Matrix) -> Self {
         with_simd!(pack(matrix))
     }
+}
 
-    /// `[rows, inputs] -> [rows, outputs]`. A row's result does not depend on the other rows.
-    pub fn linear(&self, input: &[f32], bias: &[f32]) -> Vec<f32> {
-        with_simd!(linear(self, input, bias))
+impl Product for WidenedMatrix {
+    fn apply(&self, input: &[f32], bias: &[f32], output: &mut [f32]) {
+        with_simd!(linear(self, input, bias, output));
     }
 }
 
 #[inline(always)]
-fn pack<S: Simd>(_: S, matrix: &Int8Matrix) -> PackedMatrix {
+fn pack<S: Simd>(_: S, matrix: &Int8Matrix) -> WidenedMatrix {
     let (inputs, outputs) = (matrix.columns(), matrix.rows().next_multiple_of(S::COLUMNS));
     let pairs = inputs.div_ceil(2);
     let mut panels = vec![[0; 2]; pairs * outputs];
@@ -48,13 +49,18 @@ fn pack<S: Simd>(_: S, matrix: &Int8Matrix) -> PackedMatrix {
     }
     let mut scales = matrix.scales.clone();
     scales.resize(outputs, 0.0);
-    PackedMatrix { panels: panels.into_flattened(), scales, inputs }
+    WidenedMatrix { panels: panels.into_flattened(), scales, inputs }
 }
 
 #[inline(always)]
-fn linear<S: Simd>(simd: S, matrix: &PackedMatrix, input: &[f32], bias: &[f32]) -> Vec<f32> {
+fn linear<S: Simd>(
+    simd: S,
+    matrix: &WidenedMatrix,
+    input: &[f32],
+    bias: &[f32],
+    output: &mut [f32],
+) {
     let (inputs, outputs, pairs) = (matrix.inputs, bias.len(), matrix.inputs.div_ceil(2));
-    let mut output = vec![0.0; input.len() / inputs * outputs];
     let mut lines = vec![Line::default(); (pairs * S::COLUMNS).div_ceil(16)];
     let right = &mut bytemuck::cast_slice_mut(&mut lines)[..2 * pairs * S::COLUMNS];
 
@@ -70,8 +76,10 @@ fn linear<S: Simd>(simd: S, matrix: &PackedMatrix, input: &[f32], bias: &[f32]) 
                 for (row, sums) in (strip * S::ROWS..).zip(&tile).take(S::ROWS) {
                     let Some(&step) = steps.get(row) else { break };
                     let step = simd.splat(step);
-                    let low = simd.multiply_add(sums[0], simd.multiply(step, scales[0]), bias[0]);
-                    let high = simd.multiply_add(sums[1], simd.multiply(step, scales[1]), bias[1]);
+                    let low =
+                        simd.multiply_then_add(sums[0], simd.multiply(step, scales[0]), bias[0]);
+                    let high =
+                        simd.multiply_then_add(sums[1], simd.multiply(step, scales[1]), bias[1]);
                     simd.store_row(
                         [low, high],
                         &mut output[row * outputs + start..(row + 1) * outputs],
@@ -80,7 +88,6 @@ fn linear<S: Simd>(simd: S, matrix: &PackedMatrix, input: &[f32], bias: &[f32]) 
             }
         }
     }
-    output
 }
 
 /// The rows in strips of `[inputs / 2, a tile's rows]` pairs, and the size of each row's step.
@@ -138,7 +145,9 @@ mod tests {
     use crate::cpu::simd::with_every_simd;
 
     fn product(simd: impl Simd, matrix: &Int8Matrix, input: &[f32], bias: &[f32]) -> Vec<f32> {
-        linear(simd, &pack(simd, matrix), input, bias)
+        let mut output = vec![f32::NAN; input.len() / matrix.columns() * bias.len()];
+        linear(simd, &pack(simd, matrix), input, bias, &mut output);
+        output
     }
 
     #[test]

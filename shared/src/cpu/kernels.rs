@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use burn_tensor::{Device, Tensor, TensorData};
 
-use super::{Heads, PackedMatrix, Scratch, View, gelu, layer_norm, mean_rows, vectorized};
+use super::byte_product::ROWS_AT_ONCE;
+use super::exact_attention::attend;
+use super::{PackedMatrix, gelu, layer_norm, mean_rows, vectorized};
 use crate::network::{Attention, Batch, Kernels, Linear, Norm};
 
 /// For bundles only: nothing here has a gradient, and dropout is ignored.
@@ -25,10 +27,6 @@ fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
     tensor.into_data().try_into_vec().expect("the network computes in f32")
 }
 
-fn apply(layer: &Linear<PackedMatrix>, input: &[f32]) -> Vec<f32> {
-    layer.weight.linear(input, &values(layer.bias.clone()))
-}
-
 impl Kernels for Int8Kernels {
     type Matrix = PackedMatrix;
     type Layout = Vec<Range<usize>>;
@@ -38,7 +36,10 @@ impl Kernels for Int8Kernels {
     }
 
     fn linear(&self, input: Tensor<2>, layer: &Linear<PackedMatrix>) -> Tensor<2> {
-        self.tensor(apply(layer, &values(input)), layer.bias.dims()[0])
+        let bias = values(layer.bias.clone());
+        let mut output = vec![0.0; input.dims()[0] * bias.len()];
+        layer.weight.apply(&values(input), &bias, &mut output);
+        self.tensor(output, bias.len())
     }
 
     fn feed_forward(
@@ -47,16 +48,26 @@ impl Kernels for Int8Kernels {
         expand: &Linear<PackedMatrix>,
         contract: &Linear<PackedMatrix>,
     ) -> Tensor<2> {
-        let mut inner = apply(expand, &values(input));
-        vectorized(
-            #[inline(always)]
-            || {
-                for value in &mut inner {
-                    *value = gelu(*value);
-                }
-            },
-        );
-        self.tensor(apply(contract, &inner), contract.bias.dims()[0])
+        let [input, inner_bias, bias] =
+            [values(input), values(expand.bias.clone()), values(contract.bias.clone())];
+        let (width, inner_width) = (bias.len(), inner_bias.len());
+        let (mut output, mut inner) = (vec![0.0; input.len()], Vec::new());
+        // A few rows at a time, so that the wide middle stays in cache.
+        let piece = ROWS_AT_ONCE * width;
+        for (input, output) in input.chunks(piece).zip(output.chunks_mut(piece)) {
+            inner.resize(input.len() / width * inner_width, 0.0);
+            expand.weight.apply(input, &inner_bias, &mut inner);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for value in &mut inner {
+                        *value = gelu(*value);
+                    }
+                },
+            );
+            contract.weight.apply(&inner, &bias, output);
+        }
+        self.tensor(output, width)
     }
 
     fn add_norm(
@@ -88,21 +99,19 @@ impl Kernels for Int8Kernels {
     ) -> Tensor<2> {
         let width = projected.dims()[1] / 3;
         let (projected, bias) = (values(projected), bias.map(values));
-        let heads = Heads {
-            projected: View::new(&projected, 3 * width),
-            sequences,
-            count,
-            scale,
-            bias: bias.as_deref(),
-        };
         let mut output = vec![0.0; projected.len() / 3];
-        let (mut scratch, mut shares) = (Scratch::default(), Vec::new());
-        for (sequence, rows) in sequences.iter().enumerate() {
-            for index in 0..count {
-                let head = heads.head(sequence, index);
-                head.shares(&mut scratch, &mut shares);
-                head.mix(&mut scratch, &shares, &mut output[rows.start * width..rows.end * width]);
-            }
+        for (index, rows) in sequences.iter().enumerate() {
+            let bias =
+                bias.as_ref().and_then(|all| all.chunks(all.len() / sequences.len()).nth(index));
+            let projected = &projected[3 * width * rows.start..3 * width * rows.end];
+            attend(
+                projected,
+                rows.len(),
+                count,
+                scale,
+                bias,
+                &mut output[width * rows.start..width * rows.end],
+            );
         }
         self.tensor(output, width)
     }

@@ -4,17 +4,20 @@
 
 mod attention;
 mod bf16;
+mod byte_product;
 mod elementwise;
+mod exact_attention;
 mod float_product;
 mod int16_product;
 mod int8_product;
 mod kernels;
+mod packed;
 mod simd;
 
 pub use attention::{Head, Heads, Scratch};
 pub use elementwise::{dot, gelu, gelu_with_slope, layer_norm, mean_rows, softmax, standardize};
 pub use float_product::{Panels, View};
-pub(crate) use int8_product::PackedMatrix;
 pub use int16_product::Int16Panels;
 pub(crate) use kernels::Int8Kernels;
+pub(crate) use packed::{PackedMatrix, pack};
 pub use simd::vectorized;

@@ -1,5 +1,7 @@
 //! The transformer encoder of BERT, RoBERTa, MPNet and DeBERTa.
 
+use std::ops::Range;
+
 use burn_tensor::Tensor;
 
 use super::relative::{self, Disentangled};
@@ -59,15 +61,39 @@ impl<M> Encoder<M> {
         kernels: &impl Kernels<Matrix = M>,
         dropout: f64,
     ) -> Tensor<2> {
-        let layout = kernels.layout(batch);
+        let embedded = self.embed(batch, kernels, dropout);
+        self.transform(embedded, 0..self.depth(), batch, kernels, dropout)
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// The first layer's input.
+    pub(crate) fn embed(
+        &self,
+        batch: &Batch,
+        kernels: &impl Kernels<Matrix = M>,
+        dropout: f64,
+    ) -> Tensor<2> {
         let words = self.words.rows(batch.ids());
         let positions = match &self.positions {
             Some(table) => table.rows(batch.positions()),
             None => words.zeros_like(),
         };
-        let mut hidden =
-            kernels.dropout(kernels.add_norm(words, positions, &self.norm, 0.0), dropout);
+        kernels.dropout(kernels.add_norm(words, positions, &self.norm, 0.0), dropout)
+    }
 
+    /// Passes hidden states through some of the layers.
+    pub(crate) fn transform(
+        &self,
+        mut hidden: Tensor<2>,
+        layers: Range<usize>,
+        batch: &Batch,
+        kernels: &impl Kernels<Matrix = M>,
+        dropout: f64,
+    ) -> Tensor<2> {
+        let layout = kernels.layout(batch);
         let EncoderConfig { heads, width, order, .. } = self.config;
         let (bias, distances) = match (order, &self.distances) {
             (Order::RelativeBias, Some(table)) => (Some(relative::bias(table, batch)), None),
@@ -80,7 +106,7 @@ impl<M> Encoder<M> {
         let terms = width / heads * if distances.is_some() { 3 } else { 1 };
         let scale = (terms as f32).sqrt().recip();
 
-        for layer in &self.layers {
+        for layer in &self.layers[layers] {
             let projected = kernels.linear(hidden.clone(), &layer.projection);
             let bias = match layer.disentangled.as_ref().zip(distances.clone()) {
                 Some((own, distances)) => {

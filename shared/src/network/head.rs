@@ -28,7 +28,7 @@ pub struct Dropout {
 
 /// The whole network.
 pub struct Network<M> {
-    encoder: Encoder<M>,
+    pub(crate) encoder: Encoder<M>,
     pooling: Pooling,
     features: usize,
     /// The layer is a convolution of size 1: each token's predictions for every capsule.
@@ -113,7 +113,17 @@ impl<M> Network<M> {
         kernels: &impl Kernels<Matrix = M>,
         dropout: Dropout,
     ) -> Logits {
-        let states = self.encoder.forward(batch, kernels, dropout.encoder);
+        self.head(self.encoder.forward(batch, kernels, dropout.encoder), batch, kernels, dropout)
+    }
+
+    /// The outputs for the last layer's hidden states.
+    pub(crate) fn head(
+        &self,
+        states: Tensor<2>,
+        batch: &Batch,
+        kernels: &impl Kernels<Matrix = M>,
+        dropout: Dropout,
+    ) -> Logits {
         let mut summary = kernels.dropout(self.joined(&states, batch, kernels), dropout.head);
         if let Some(layer) = &self.hidden {
             summary = kernels.dropout(kernels.linear(summary, layer).tanh(), dropout.head);

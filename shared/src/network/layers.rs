@@ -84,7 +84,7 @@ impl Table {
     }
 }
 
-pub(super) fn indices(values: impl Iterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
+pub(crate) fn indices(values: impl Iterator<Item = usize>, device: &Device) -> Tensor<1, Int> {
     let values: Vec<i32> = values.map(|value| value as i32).collect();
     let length = values.len();
     Tensor::from_data(TensorData::new(values, [length]), device)

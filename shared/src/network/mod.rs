@@ -18,6 +18,7 @@ pub use batch::Batch;
 pub use encoder::Encoder;
 pub use head::{Dropout, Logits, Network, PARAGRAPH_OUTPUTS, fresh_head};
 pub use kernels::{Attention, Kernels};
+pub(crate) use layers::indices;
 pub use layers::{Linear, Norm, Table};
 pub use portable::{Grid, Portable};
 pub use pretrained::Pretrained;

@@ -7,9 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use eyelevel_core::review::Filter;
 use eyelevel_core::{Category, PerCategory};
 
-use super::FAILURE;
 use super::options::{ModelArgs, SensitivityArgs};
 use crate::checking::{self, Inputs, Options, Outcome, OutputFormat};
+use crate::system::terminal::FAILURE;
 
 const EXAMPLES: &str = "Examples:
   eyelevel check draft.docx
@@ -39,6 +39,9 @@ pub struct Check {
     /// Leave out findings in quotations
     #[arg(long)]
     skip_quoted: bool,
+    /// Give plainly clean paragraphs the whole network too, in place of a quicker estimate
+    #[arg(long)]
+    every_layer: bool,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
@@ -53,6 +56,7 @@ fn category() -> impl TypedValueParser<Value = Category> {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let checker = self.model.open()?;
+        let checker = if self.every_layer { checker.without_exits() } else { checker };
         let options = Options {
             sensitivity: self.options.sensitivity,
             filter: self.filter(),

@@ -15,10 +15,7 @@ use clap::{CommandFactory, Parser};
 #[cfg(not(feature = "training"))]
 use no_models as models;
 
-use crate::system::terminal;
-
-/// The exit code of every error, as opposed to `check`'s 1 for findings.
-const FAILURE: u8 = 2;
+use crate::system::terminal::{self, FAILURE};
 
 #[cfg(not(feature = "training"))]
 const EXAMPLES: &str = "Examples:

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use burn_core::tensor::Device;
-use eyelevel_core::bundle::{Manifest, Measured, Member, Probe, quantize};
-use eyelevel_core::text::Canonical;
+use eyelevel_core::bundle::{Manifest, Measured, Member, quantize};
 use eyelevel_core::{
     Calibration, Checker, PclThresholds, PerCategory, Platt, Scores, Sensitivity, Thresholds,
 };
@@ -14,7 +13,7 @@ use eyelevel_core::{
 use crate::data::corpus::{Corpus, Row};
 use crate::data::metrics::{Counts, Point, average_precision, pcl_points};
 use crate::release::evaluation::calibrate;
-use crate::system::parallel::block_on;
+use crate::release::probes;
 use crate::system::{files, terminal};
 use crate::training::engine::Backend;
 use crate::training::recipe::{Outputs, Settings};
@@ -24,15 +23,8 @@ use crate::training::scoring;
 /// More validation average precision than this lost to int8 is worth a warning.
 const ACCEPTED_LOSS: f64 = 0.005;
 
-/// Short, so that a slow GPU is soon done, and mostly far from 0, where errors would not show.
-const PROBES: [&str; 3] = [
-    "We must give these poor souls a voice, and bring hope to their broken lives.",
-    "The donation will put a smile on the faces of families in need.",
-    "The council's housing committee meets on Tuesday.",
-];
-
 /// A bundle's files by path.
-type Contents = BTreeMap<String, Vec<u8>>;
+pub type Contents = BTreeMap<String, Vec<u8>>;
 
 pub struct Title {
     /// Without one, the members' names.
@@ -62,14 +54,17 @@ pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &P
     let calibrated: Vec<_> =
         raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
     manifest.measured = measured(&pcl_points(&validation, &calibrated), manifest.thresholds.pcl);
-    manifest.probes = probes(&checker, &manifest.calibration)?;
+    probes::record(&mut manifest, &contents)?;
     manifest.split = Some(split.name().into());
     manifest.own_labels = corpus.is_own();
     manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev);
+    write(&manifest, &contents, out)
+}
 
+pub fn write(manifest: &Manifest, contents: &Contents, out: &Path) -> Result<()> {
     files::write_folder(out, |folder| {
         contents.iter().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))?;
-        files::write_json(&folder.join(Manifest::FILE), &manifest)
+        files::write_json(&folder.join(Manifest::FILE), manifest)
     })?;
     let megabytes = contents.values().map(Vec::len).sum::<usize>() as f64 / 1e6;
     terminal::note(format_args!(
@@ -159,16 +154,4 @@ fn report_quantization_cost(rows: &[Row], full: &[Scores], int8: &[Scores]) {
             "int8 costs this model more than {ACCEPTED_LOSS} of average precision"
         ));
     }
-}
-
-fn probes(uncalibrated: &Checker, calibration: &Calibration) -> Result<Vec<Probe>> {
-    let scores = block_on(uncalibrated.score(&PROBES.map(Canonical::new)))?;
-    Ok(PROBES
-        .iter()
-        .zip(scores)
-        .map(|(&text, scores)| Probe {
-            text: text.into(),
-            score: calibration.pcl.apply(scores.pcl),
-        })
-        .collect())
 }

@@ -13,8 +13,12 @@ macro_rules! shipped {
     };
 }
 
-static SHIPPED: [(&str, &[u8]); 3] =
-    shipped!["manifest.json", "minilm/weights.safetensors", "minilm/tokenizer.json"];
+static SHIPPED: [(&str, &[u8]); 4] = shipped![
+    "manifest.json",
+    "minilm/weights.safetensors",
+    "minilm/tokenizer.json",
+    "minilm/exits.safetensors"
+];
 
 pub fn shipped_file(path: &str) -> Result<&'static [u8]> {
     let file = SHIPPED.iter().find(|(name, _)| *name == path);

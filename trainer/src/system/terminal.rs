@@ -9,6 +9,9 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// The exit code of every error, as opposed to `check`'s 1 for findings.
+pub const FAILURE: u8 = 2;
+
 /// Writes a command's result. A reader that has gone away, as `head` does, is no error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = anstream::stdout().lock();

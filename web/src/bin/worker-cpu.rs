@@ -1,4 +1,4 @@
-//! The worker that runs the model on the CPU, with wasm SIMD.
+//! The worker that runs any bundle on the CPU, in any browser with wasm SIMD.
 
 use burn_tensor::Device;
 use eyelevel_core::Checker;

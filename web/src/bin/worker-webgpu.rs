@@ -2,8 +2,12 @@
 
 use burn_tensor::Device;
 use eyelevel_core::{Batching, Checker};
+use eyelevel_web::worker::Failure;
 
-fn main() {
+fn main() -> Result<(), Failure> {
+    if cfg!(not(target_arch = "wasm32")) {
+        return burn_tensor::read_sync(eyelevel_web::native_webgpu::check_input());
+    }
     eyelevel_web::worker::serve(async |manifest, files| {
         let device = Device::wgpu_options()
             .init_async()
@@ -11,8 +15,8 @@ fn main() {
             .map_err(|error| format!("WebGPU did not start: {error}"))?;
         let checker =
             Checker::on_device(manifest, |file| files.read(file), &device, Batching::Bucketed)?;
-        // Drivers do get sums wrong without a word.
         checker.run_probes().await?;
         Ok(checker)
     });
+    Ok(())
 }

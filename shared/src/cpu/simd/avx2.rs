@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Simd;
+use super::{ByteDot, Simd};
 
 /// 256 bits, with fused multiply-add.
 #[derive(Clone, Copy)]
@@ -54,6 +54,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn add(self, a: __m256, b: __m256) -> __m256 {
+        unsafe { _mm256_add_ps(a, b) }
+    }
+
+    #[inline(always)]
     fn multiply_add(self, a: __m256, b: __m256, sum: __m256) -> __m256 {
         unsafe { _mm256_fmadd_ps(a, b, sum) }
     }
@@ -76,5 +81,65 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn to_floats(self, sums: __m256i) -> __m256 {
         unsafe { _mm256_cvtepi32_ps(sums) }
+    }
+}
+
+// Widening each product to 32 bits would take a second multiplication, and be no faster than 16-bit inputs.
+impl ByteDot for Avx2 {
+    type Simd = Self;
+    const HALVES: bool = true;
+    const ZERO: u8 = 64;
+    const ROWS: usize = 6;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.run(work)
+    }
+
+    #[inline(always)]
+    fn multiply_bytes(self, inputs: __m256i, weights: __m256i, sums: __m256i) -> __m256i {
+        unsafe { _mm256_add_epi16(sums, _mm256_maddubs_epi16(inputs, weights)) }
+    }
+}
+
+/// With a dot product of bytes in one instruction, as Intel's laptops have had since 2021.
+#[derive(Clone, Copy)]
+pub struct AvxVnni(Avx2);
+
+impl AvxVnni {
+    pub fn detect() -> Option<Self> {
+        Avx2::detect().filter(|_| is_x86_feature_detected!("avxvnni")).map(Self)
+    }
+}
+
+// SAFETY, for every block below: only `detect` makes an `AvxVnni`.
+impl ByteDot for AvxVnni {
+    type Simd = Avx2;
+    const HALVES: bool = false;
+    const ZERO: u8 = 64;
+    const ROWS: usize = 6;
+
+    #[inline(always)]
+    fn simd(self) -> Avx2 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,fma,avxvnni")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { enabled(work) }
+    }
+
+    #[inline(always)]
+    fn multiply_bytes(self, inputs: __m256i, weights: __m256i, sums: __m256i) -> __m256i {
+        unsafe { _mm256_dpbusd_avx_epi32(sums, inputs, weights) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::Simd;
+use super::{ByteDot, Simd};
 
 /// 512 bits, with a dot product in one instruction (VNNI).
 #[derive(Clone, Copy)]
@@ -58,6 +58,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn add(self, a: __m512, b: __m512) -> __m512 {
+        unsafe { _mm512_add_ps(a, b) }
+    }
+
+    #[inline(always)]
     fn multiply_add(self, a: __m512, b: __m512, sum: __m512) -> __m512 {
         unsafe { _mm512_fmadd_ps(a, b, sum) }
     }
@@ -80,5 +85,27 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn to_floats(self, sums: __m512i) -> __m512 {
         unsafe { _mm512_cvtepi32_ps(sums) }
+    }
+}
+
+impl ByteDot for Avx512 {
+    type Simd = Self;
+    const HALVES: bool = false;
+    const ZERO: u8 = 64;
+    const ROWS: usize = 6;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.run(work)
+    }
+
+    #[inline(always)]
+    fn multiply_bytes(self, inputs: __m512i, weights: __m512i, sums: __m512i) -> __m512i {
+        unsafe { _mm512_dpbusd_epi32(sums, inputs, weights) }
     }
 }

@@ -5,10 +5,20 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod baseline;
+mod dots;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+mod relaxed;
 
 pub use baseline::Baseline;
+pub use dots::{ByteDot, Ints};
+#[cfg(target_arch = "aarch64")]
+pub use neon::NeonDot;
+#[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+pub use relaxed::{RelaxedDot, fours_are_slow};
 #[cfg(target_arch = "x86_64")]
-pub use {avx2::Avx2, avx512::Avx512};
+pub use {avx2::Avx2, avx2::AvxVnni, avx512::Avx512};
 
 /// The most rows in a tile, and the most numbers in two registers, of any instruction set.
 pub const MOST_ROWS: usize = if cfg!(target_arch = "x86_64") { 12 } else { Baseline::ROWS };
@@ -39,7 +49,20 @@ pub trait Simd: Copy {
     fn load(self, from: &[f32]) -> Self::Floats;
     fn store(self, values: Self::Floats, to: &mut [f32]);
     fn multiply(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    /// Fused where the instruction set can, so the last bit differs between them.
     fn multiply_add(self, a: Self::Floats, b: Self::Floats, sum: Self::Floats) -> Self::Floats;
+
+    /// The same bits everywhere. Rounding to bytes would turn a difference in the last bit into a visible one.
+    #[inline(always)]
+    fn multiply_then_add(
+        self,
+        a: Self::Floats,
+        b: Self::Floats,
+        sum: Self::Floats,
+    ) -> Self::Floats {
+        self.add(self.multiply(a, b), sum)
+    }
 
     fn splat_int(self, value: i32) -> Self::Ints;
     fn load_pairs(self, from: &[i16]) -> Self::Ints;
@@ -74,17 +97,22 @@ pub trait Simd: Copy {
 
 /// Calls `function(simd, arguments...)` with the widest instruction set that the processor has.
 /// The function must be `#[inline(always)]`, to be compiled once for each.
+#[cfg(target_arch = "x86_64")]
 macro_rules! with_simd {
     ($function:ident($($argument:expr),*)) => {
-        'chosen: {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(simd) = $crate::cpu::simd::Avx512::detect() {
-                break 'chosen simd.run(#[inline(always)] || $function(simd, $($argument),*));
-            } else if let Some(simd) = $crate::cpu::simd::Avx2::detect() {
-                break 'chosen simd.run(#[inline(always)] || $function(simd, $($argument),*));
-            }
-            break 'chosen $function($crate::cpu::simd::Baseline, $($argument),*);
+        if let Some(simd) = $crate::cpu::simd::Avx512::detect() {
+            simd.run(#[inline(always)] || $function(simd, $($argument),*))
+        } else if let Some(simd) = $crate::cpu::simd::Avx2::detect() {
+            simd.run(#[inline(always)] || $function(simd, $($argument),*))
+        } else {
+            $function($crate::cpu::simd::Baseline, $($argument),*)
         }
+    };
+}
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_simd {
+    ($function:ident($($argument:expr),*)) => {
+        $function($crate::cpu::simd::Baseline, $($argument),*)
     };
 }
 pub(super) use with_simd;

@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use eyelevel_core::{Architecture, Pooling, Tokenizer};
+use eyelevel_core::Tokenizer;
+use eyelevel_core::bundle::Manifest;
 use serde_json::json;
 
 use crate::data::corpus::Corpus;
-use crate::release::lessons;
+use crate::release::{agreement, lessons};
+use crate::system::bundles::shipped_file;
 use crate::system::device::DeviceChoice;
 use crate::system::{files, terminal};
 use crate::training::engine::Backend;
 use crate::training::fine_tuning::Sources;
-use crate::training::{encoder, recipe};
+use crate::training::recipe;
 
-/// For scripts/bench only. Its flags and output may change.
+/// For scripts/bench and scripts/gpu-check only. Its flags and output may change.
 #[derive(clap::Subcommand)]
 pub enum Bench {
     /// Time the first steps of a recipe's first member, and print them with their batches
@@ -27,38 +29,55 @@ pub enum Bench {
         #[arg(long, default_value = "cpu")]
         device: DeviceChoice,
     },
-    /// Print the test paragraphs that fit one window, with their token ids
+    /// Print the test paragraphs that fit one window of the shipped model, with their token ids
     Paragraphs {
-        recipe: PathBuf,
         #[command(flatten)]
         corpus: Corpus,
     },
+    /// Compare the CPU's scores for the validation paragraphs with those in f32, on the shipped model
+    Agreement {
+        #[command(flatten)]
+        corpus: Corpus,
+    },
+    /// Write the built-in bundle to a folder
+    Bundle { out: PathBuf },
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let (Self::Steps { recipe, corpus, .. } | Self::Paragraphs { recipe, corpus }) = &self;
-        let member = recipe::read(recipe)?.swap_remove(0);
-        let settings = &member.trials[0].settings;
-        let base = files::folder_of(recipe);
-        if let Self::Steps { count, device, .. } = self {
-            let sources =
-                Sources { corpus, extra: base, recipe_folder: base, teach: lessons::teach };
-            let (job, _) = sources.job(&member.name, settings, None)?;
-            let steps = job.time_steps(count, &Backend::open(device)?)?;
-            return terminal::print_json(&json!({"settings": settings, "steps": steps}));
-        }
-
-        let files = encoder::load(&settings.encoder, base)?;
-        let architecture =
-            Architecture::new(files.pretrained.config, Pooling::Mean, settings.window)?;
-        let tokenizer = Tokenizer::new(&files.tokenizer_json, &architecture)?;
-        let mut paragraphs = Vec::new();
-        for row in corpus.test()? {
-            if let [window] = &tokenizer.windows(&row.text)?[..] {
-                paragraphs.push(json!({"text": row.text.text(), "ids": window.ids}));
+        let manifest = Manifest::from_json(shipped_file(Manifest::FILE)?)?;
+        match self {
+            Self::Steps { recipe, corpus, count, device } => {
+                let member = recipe::read(&recipe)?.swap_remove(0);
+                let (settings, base) = (&member.trials[0].settings, files::folder_of(&recipe));
+                let sources = Sources {
+                    corpus: &corpus,
+                    extra: base,
+                    recipe_folder: base,
+                    teach: lessons::teach,
+                };
+                let (job, _) = sources.job(&member.name, settings, None)?;
+                let steps = job.time_steps(count, &Backend::open(device)?)?;
+                terminal::print_json(&json!({"settings": settings, "steps": steps}))
+            }
+            Self::Paragraphs { corpus } => {
+                let member = &manifest.members[0];
+                let tokenizer =
+                    Tokenizer::new(shipped_file(&member.tokenizer.path)?, &member.architecture)?;
+                let mut paragraphs = Vec::new();
+                for row in corpus.test()? {
+                    if let [window] = &tokenizer.windows(&row.text)?[..] {
+                        paragraphs.push(json!({"text": row.text.text(), "ids": window.ids}));
+                    }
+                }
+                terminal::print_json(&paragraphs)
+            }
+            Self::Agreement { corpus } => agreement::print(manifest, &corpus),
+            Self::Bundle { out } => {
+                let mut paths =
+                    manifest.files().map(|file| file.path.as_str()).chain([Manifest::FILE]);
+                paths.try_for_each(|path| files::write(&out.join(path), shipped_file(path)?))
             }
         }
-        terminal::print_json(&paragraphs)
     }
 }

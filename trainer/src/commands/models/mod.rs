@@ -1,5 +1,6 @@
 //! The commands that make and measure models.
 
+mod add_exits;
 mod augment;
 mod bench;
 mod distill;
@@ -35,6 +36,10 @@ pub enum ModelCommand {
     )]
     Export(export::Export),
     #[command(
+        after_help = "Examples:\n  eyelevel add-exits bundle --data labels.csv --transfer archive.jsonl --out faster"
+    )]
+    AddExits(add_exits::AddExits),
+    #[command(
         after_help = "Examples:\n  eyelevel eval --data labels.csv --model bundle\n  eyelevel eval --data dpm --scores scores --html report.html"
     )]
     Eval(eval::Eval),
@@ -54,6 +59,7 @@ impl ModelCommand {
             Self::Augment(command) => command.run()?,
             Self::Score(command) => command.run()?,
             Self::Export(command) => command.run()?,
+            Self::AddExits(command) => command.run()?,
             Self::Eval(command) => command.run()?,
             Self::Predict(command) => command.run()?,
             Self::Bench(command) => command.run()?,

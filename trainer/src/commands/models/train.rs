@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use crate::data::corpus::Corpus;
 use crate::release::lessons;
 use crate::system::device::DeviceChoice;
+use crate::system::hub::revisions;
 use crate::system::{files, terminal};
 use crate::training::engine::Backend;
 use crate::training::fine_tuning::{Options, Outcome, Sources};
@@ -43,9 +44,9 @@ pub struct Train {
     /// Check the recipe, its data and its models, and list its members without training them
     #[arg(long)]
     dry_run: bool,
-    /// Steps between checkpoints
-    #[arg(long, default_value_t = 100, value_name = "STEPS", value_parser = clap::value_parser!(u32).range(1..))]
-    checkpoint_every: u32,
+    /// Save a checkpoint after so many steps, and after each epoch [default: every two minutes]
+    #[arg(long, value_name = "STEPS", value_parser = clap::value_parser!(u32).range(1..))]
+    checkpoint_every: Option<u32>,
 }
 
 impl Train {
@@ -73,6 +74,7 @@ impl Train {
             recipe_folder: files::folder_of(&self.recipe),
             teach: lessons::teach,
         };
+        revisions::resume(&self.out)?;
         check(members, &sources)?;
         if self.dry_run {
             terminal::print(|out| {
@@ -81,10 +83,14 @@ impl Train {
             return Ok(Some(ExitCode::SUCCESS));
         }
 
+        revisions::record(&self.out)?;
         // Until now there was nothing to save, and Ctrl-C just ended the process.
         stop_on_interrupt()?;
-        let options =
-            Options { backend, checkpoint_every: self.checkpoint_every as usize, stop: &STOP };
+        let options = Options {
+            backend,
+            checkpoint_every: self.checkpoint_every.map(|steps| steps as usize),
+            stop: &STOP,
+        };
         for member in members {
             let outcome = sources.train(member, &self.out, &options);
             if outcome.with_context(|| format!("cannot train `{}`", member.name))?

@@ -1,6 +1,10 @@
 //! Chooses the device to train on.
 
+#[cfg(feature = "torch")]
+mod amx;
 mod host;
+#[cfg(feature = "torch")]
+mod memory;
 #[cfg(not(feature = "torch"))]
 mod no_torch;
 #[cfg(feature = "torch")]
@@ -22,6 +26,8 @@ pub enum DeviceChoice {
     Cpu,
     Cuda(usize),
     Flex,
+    /// The GPU's code on the CPU, for scripts/gpu-check. It is not documented.
+    StandIn,
 }
 
 impl FromStr for DeviceChoice {
@@ -32,6 +38,7 @@ impl FromStr for DeviceChoice {
             "auto" => Ok(Self::Auto),
             "cpu" => Ok(Self::Cpu),
             "flex" => Ok(Self::Flex),
+            "stand-in" => Ok(Self::StandIn),
             "cuda" => Ok(Self::Cuda(0)),
             _ => text
                 .strip_prefix("cuda:")
@@ -47,6 +54,7 @@ pub enum Processor {
     Flex,
     /// Through [`CpuBackend`].
     Cpu,
+    StandIn,
     Gpu {
         index: usize,
         device: Device,
@@ -61,6 +69,7 @@ impl DeviceChoice {
                 torch::prepare_cpu();
                 Ok(Processor::Cpu)
             }
+            Self::StandIn => Ok(Processor::StandIn),
             Self::Cuda(index) => Ok(Processor::Gpu { index, device: torch::cuda(index)? }),
             Self::Auto => Self::Cuda(0).open().or_else(|_| Self::Cpu.open()),
         }

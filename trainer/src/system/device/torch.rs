@@ -7,16 +7,19 @@ use burn_core::backend::libtorch::TchTensor;
 use burn_core::backend::{DispatchTensor, LibTorch};
 use burn_core::tensor::{Device, Shape};
 
-use super::Host;
+use super::host::Product;
+use super::{Host, amx, memory};
 
 pub type CpuBackend = LibTorch;
 
 pub fn prepare_cpu() {
+    memory::report_exhaustion();
     // The fused kernels have the cores. libtorch's own threads would spin beside them.
     tch::set_num_threads(1);
 }
 
 pub fn cuda(index: usize) -> Result<Device> {
+    memory::report_exhaustion();
     if !tch::utils::has_cuda() && !tch::utils::has_cudart() {
         bail!(
             "cannot train on CUDA: no GPU was found, or this build links a libtorch without CUDA. Check the driver with nvidia-smi and the build with docs/training.md, or use --device cpu"
@@ -67,6 +70,10 @@ impl Host for LibTorch {
         }
         // SAFETY: the tensor owns this memory, and now shares it with no other.
         unsafe { &mut *numbers(contiguous) }
+    }
+
+    fn faster_bf16_product() -> Option<Product> {
+        amx::is_present().then_some(amx::product)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::reference::{folder, largest_difference, read_reference};
 use crate::training::engine::{Backend, Pass};
 use crate::training::recipe::Precision;
 
-fn assert_matches_transformers(reference: &str, source: &str) {
+fn assert_matches_transformers(reference: &str, source: &str, backends: &[Backend]) {
     let (expected, inputs): (Arrays, Vec<(String, Vec<u32>)>) =
         read_reference(&format!("{reference}.hidden"));
     let expected = &expected.0["hidden"].values;
@@ -33,7 +33,7 @@ fn assert_matches_transformers(reference: &str, source: &str) {
         ("partly padded", vec![Batch::padded(sequences(), 16)]),
         ("padded", vec![Batch::padded(sequences(), 64)]),
     ];
-    for backend in Backend::all() {
+    for backend in backends {
         let engine = backend.engine();
         let encoder =
             Encoder::load(&config, &mut files.pretrained.weights.on(&engine.device())).unwrap();
@@ -55,32 +55,49 @@ fn assert_matches_transformers(reference: &str, source: &str) {
 
 #[test]
 fn tiny_bert_from_a_folder() {
-    assert_matches_transformers("tiny-bert", "tiny-bert");
+    assert_matches_transformers("tiny-bert", "tiny-bert", &Backend::cpus());
 }
 
 #[test]
 fn tiny_roberta_from_a_folder() {
-    assert_matches_transformers("tiny-roberta", "tiny-roberta");
+    assert_matches_transformers("tiny-roberta", "tiny-roberta", &Backend::cpus());
 }
 
 #[test]
 fn tiny_mpnet_from_a_folder() {
-    assert_matches_transformers("tiny-mpnet", "tiny-mpnet");
+    assert_matches_transformers("tiny-mpnet", "tiny-mpnet", &Backend::cpus());
 }
 
 #[test]
 fn tiny_deberta_from_a_folder_of_older_files() {
-    assert_matches_transformers("tiny-deberta", "tiny-deberta");
+    assert_matches_transformers("tiny-deberta", "tiny-deberta", &Backend::cpus());
 }
 
 #[test]
 #[ignore = "downloads 440 MB; scripts/test runs it"]
 fn mpnet_from_the_hub() {
-    assert_matches_transformers("mpnet", "sentence-transformers/all-mpnet-base-v2");
+    assert_matches_transformers(
+        "mpnet",
+        "sentence-transformers/all-mpnet-base-v2",
+        &Backend::cpus(),
+    );
 }
 
 #[test]
 fn a_head_with_capsules_and_features_matches_the_reference_and_is_blind_to_padding() {
+    assert_head_matches_reference(&Backend::cpus());
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn every_encoder_and_head_matches_on_cuda() {
+    for name in ["tiny-bert", "tiny-roberta", "tiny-mpnet", "tiny-deberta"] {
+        assert_matches_transformers(name, name, &Backend::gpu());
+    }
+    assert_head_matches_reference(&Backend::gpu());
+}
+
+fn assert_head_matches_reference(backends: &[Backend]) {
     let (reference, sequences): (Arrays, Vec<Vec<u32>>) = read_reference("tiny-bert.head");
     let mut pretrained = super::load("tiny-bert", &folder()).unwrap().pretrained;
     pretrained.weights.0.extend(reference.0.clone());
@@ -90,8 +107,7 @@ fn a_head_with_capsules_and_features_matches_the_reference_and_is_blind_to_paddi
     let architecture =
         Architecture::new(pretrained.config, Pooling::First, 64).unwrap().with_head(head).unwrap();
 
-    for (backend, length) in Backend::all().iter().flat_map(|backend| [(backend, 0), (backend, 64)])
-    {
+    for (backend, length) in backends.iter().flat_map(|backend| [(backend, 0), (backend, 64)]) {
         let engine = backend.engine();
         let network =
             Network::load(&architecture, &mut pretrained.weights.on(&engine.device().autodiff()))
@@ -128,13 +144,17 @@ fn a_cased_tokenizer_can_be_made_to_lower_case() {
 #[test]
 #[ignore = "downloads 90 MB; scripts/test runs it"]
 fn minilm_from_the_hub() {
-    assert_matches_transformers("minilm", "sentence-transformers/all-MiniLM-L6-v2");
+    assert_matches_transformers(
+        "minilm",
+        "sentence-transformers/all-MiniLM-L6-v2",
+        &Backend::cpus(),
+    );
 }
 
 #[test]
 #[ignore = "downloads 330 MB; scripts/test runs it"]
 fn distilroberta_from_the_hub() {
-    assert_matches_transformers("distilroberta", "distilbert/distilroberta-base");
+    assert_matches_transformers("distilroberta", "distilbert/distilroberta-base", &Backend::cpus());
 }
 
 #[test]

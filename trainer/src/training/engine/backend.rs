@@ -23,6 +23,7 @@ impl Backend {
         Ok(match choice.open()? {
             Processor::Flex => Self::flex(),
             Processor::Cpu => Self::cpu::<CpuBackend>(),
+            Processor::StandIn => Self::cpu::<CpuBackend>().composed(),
             Processor::Gpu { index, device } => Self {
                 description: format!("GPU {index} (libtorch)"),
                 composed: Composed(device),
@@ -43,6 +44,10 @@ impl Backend {
         }
     }
 
+    fn composed(self) -> Self {
+        Self { description: format!("{self}, composed"), fused: None, ..self }
+    }
+
     pub fn is_cpu(&self) -> bool {
         self.fused.is_some()
     }
@@ -51,14 +56,18 @@ impl Backend {
         self.fused.as_deref().unwrap_or(&self.composed)
     }
 
-    /// Each device of this build with each of its engines, so that a CPU also tests the GPU's code.
+    /// Each CPU backend of this build with each of its engines, so that a CPU also tests the GPU's code.
     #[cfg(test)]
-    pub fn all() -> Vec<Self> {
+    pub fn cpus() -> Vec<Self> {
         let libtorch = || cfg!(feature = "torch").then(|| Self::open(DeviceChoice::Cpu).unwrap());
         let cpus = || [Some(Self::flex()), libtorch()].into_iter().flatten();
-        let composed =
-            cpus().map(|cpu| Self { description: format!("{cpu}, composed"), fused: None, ..cpu });
-        cpus().chain(composed).chain(Self::open(DeviceChoice::Cuda(0))).collect()
+        cpus().chain(cpus().map(Self::composed)).collect()
+    }
+
+    /// For tests that are ignored unless a GPU is asked for, and so fail without one.
+    #[cfg(test)]
+    pub fn gpu() -> Vec<Self> {
+        vec![Self::open(DeviceChoice::Cuda(0)).unwrap()]
     }
 }
 

@@ -58,14 +58,14 @@ impl Folder {
         Ok(self.log.set_len(bytes.min(self.log_bytes()?))?)
     }
 
-    /// Removes the weights of beaten epochs, and whatever a kill left half written.
-    pub fn tidy(&self, best: Option<Validated>) -> Result<()> {
-        let kept = best.map(Validated::weights_file);
+    /// Removes the weights of all other epochs, and whatever a kill left half written.
+    pub fn tidy(&self, kept: &[Option<Validated>]) -> Result<()> {
+        let kept: Vec<_> = kept.iter().flatten().map(|epoch| epoch.weights_file()).collect();
         for entry in self.path.read_dir()? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             if (name.starts_with(WEIGHTS_PREFIX) || name.starts_with(files::PARTIAL_PREFIX))
-                && Some(&name) != kept.as_ref()
+                && !kept.contains(&name)
             {
                 files::remove(&entry.path())?;
             }

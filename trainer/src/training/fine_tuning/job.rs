@@ -16,6 +16,7 @@ use super::epochs::batches;
 use super::examples::{Example, examples, warn_of_untaught_outputs};
 use super::folder::Folder;
 use super::learner::Learner;
+use super::pace::Pace;
 use super::progress::Progress;
 use super::schedule::rate_share;
 use super::validation;
@@ -30,7 +31,8 @@ use crate::training::scoring;
 /// What may differ between the sittings of one run.
 pub struct Options {
     pub backend: Backend,
-    pub checkpoint_every: usize,
+    /// In steps. Without it, the clock decides.
+    pub checkpoint_every: Option<usize>,
     /// Once set, the run saves a checkpoint and returns.
     pub stop: &'static AtomicBool,
 }
@@ -156,7 +158,7 @@ impl Job {
             State::start(self.identity.clone())
         };
         folder.rewind_log(state.log_bytes)?;
-        folder.tidy(state.best())?;
+        folder.tidy(&[state.best()])?;
 
         terminal::note(format_args!("Training `{}` on {}", self.name, options.backend));
         match self.train(&mut learner, &mut state, &mut folder, options)? {
@@ -192,6 +194,8 @@ impl Job {
         let steps_in_epoch = batches(&self.examples, settings, 1).len();
         let total = steps_in_epoch * settings.epochs;
         let mut progress = Progress::new(state.steps_done, total);
+        let mut pace = Pace::start(options.checkpoint_every, Instant::now());
+        let mut checkpoints_best = state.best();
         loop {
             let epochs_done = state.steps_done / steps_in_epoch;
             let stale = settings
@@ -226,10 +230,16 @@ impl Job {
                     progress.aside(|| self.validate(learner, state, folder, epoch))?;
                 }
                 let stop = options.stop.load(Ordering::Relaxed);
-                if stop || ends_epoch || state.steps_done.is_multiple_of(options.checkpoint_every) {
+                let now = Instant::now();
+                let saves = stop || pace.is_due(state.steps_done, ends_epoch, now);
+                if saves {
                     state.log_bytes = folder.log_bytes()?;
                     checkpoint::save(&folder.checkpoint(), state, learner)?;
-                    folder.tidy(state.best())?;
+                    checkpoints_best = state.best();
+                    pace.saved(now, Instant::now());
+                }
+                if saves || ends_epoch {
+                    folder.tidy(&[checkpoints_best, state.best()])?;
                 }
                 if stop {
                     return Ok(None);
@@ -280,7 +290,10 @@ impl Job {
             best,
         };
         files::write_json(&folder.path.join(run::RECORD_FILE), &record)?;
-        std::fs::remove_file(folder.checkpoint()).context("cannot remove the last checkpoint")?;
+        if folder.checkpoint().exists() {
+            files::remove(&folder.checkpoint())?;
+        }
+        folder.tidy(&[Some(best)])?;
         terminal::note(format_args!(
             "Finished `{}` after {}, and kept epoch {} in {}",
             self.name,

@@ -12,6 +12,7 @@ mod learner;
 mod loss;
 mod member;
 mod optimizer;
+mod pace;
 mod parameters;
 #[cfg(test)]
 mod parity;

@@ -36,6 +36,15 @@ fn example(Sequence(ids, targets, marks): Sequence) -> Example {
 
 /// Returns the furthest that any step's loss was from PyTorch's.
 fn assert_follows_pytorch(variation: Settings, loss_tolerance: f64, weight_tolerance: f32) -> f64 {
+    assert_follows_pytorch_on(Backend::cpus(), variation, loss_tolerance, weight_tolerance)
+}
+
+fn assert_follows_pytorch_on(
+    backends: Vec<Backend>,
+    variation: Settings,
+    loss_tolerance: f64,
+    weight_tolerance: f32,
+) -> f64 {
     let (reference, inputs): (Arrays, Inputs) = read_reference("tiny-bert.training");
     let examples: Vec<_> = inputs.batch.into_iter().map(example).collect();
     let batch: Vec<_> = examples.iter().collect();
@@ -57,7 +66,7 @@ fn assert_follows_pytorch(variation: Settings, loss_tolerance: f64, weight_toler
     weights.0.extend(reference.0.clone().into_iter().filter(|(name, _)| name.starts_with("head.")));
 
     let mut worst = 0.0_f64;
-    for backend in Backend::all() {
+    for backend in backends {
         let mut learner = Learner::new(weights.clone(), &settings, &architecture, &backend);
         for (step, (loss, norm)) in inputs.steps.iter().enumerate() {
             let found = learner
@@ -95,6 +104,14 @@ fn assert_follows_pytorch(variation: Settings, loss_tolerance: f64, weight_toler
 #[test]
 fn six_steps_end_where_pytorch_ends() {
     assert_follows_pytorch(Settings::default(), 1e-4, 2e-5);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn six_steps_follow_pytorch_on_cuda() {
+    assert_follows_pytorch_on(Backend::gpu(), Settings::default(), 1e-4, 2e-5);
+    let bf16 = Settings { precision: Precision::Bf16, ..Settings::default() };
+    assert_follows_pytorch_on(Backend::gpu(), bf16, 2e-2, 1e-2);
 }
 
 #[test]

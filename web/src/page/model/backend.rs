@@ -1,6 +1,6 @@
 //! Which device to run the model on.
 
-use js_sys::{Function, Promise, Reflect};
+use js_sys::{Function, Promise, Reflect, Uint8Array, WebAssembly};
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -14,11 +14,20 @@ pub enum Backend {
 impl Backend {
     pub const ALL: [Self; 2] = [Self::Cpu, Self::WebGpu];
 
-    /// As in `?backend=`, `data-backend` and the worker's file name.
+    /// As in `?backend=` and `data-backend`.
     pub fn slug(self) -> &'static str {
         match self {
             Self::Cpu => "cpu",
             Self::WebGpu => "webgpu",
+        }
+    }
+
+    /// The workers that may run it, as their files are named, the best first.
+    pub fn workers(self) -> &'static [&'static str] {
+        match self {
+            Self::Cpu if has_relaxed_simd() => &["relaxed", "cpu"],
+            Self::Cpu => &["cpu"],
+            Self::WebGpu => &["webgpu"],
         }
     }
 
@@ -43,6 +52,12 @@ impl Backend {
             None => Self::Cpu,
         }
     }
+}
+
+fn has_relaxed_simd() -> bool {
+    // (module (func (param v128) (result v128) (i16x8.relaxed_dot_i8x16_i7x16_s (local.get 0) (local.get 0))))
+    const MODULE: &[u8] = b"\0asm\x01\0\0\0\x01\x06\x01\x60\x01\x7b\x01\x7b\x03\x02\x01\0\x0a\x0b\x01\x09\0\x20\0\x20\0\xfd\x92\x02\x0b";
+    WebAssembly::validate(&Uint8Array::from(MODULE)) == Ok(true)
 }
 
 /// A software adapter is hundreds of times slower than the CPU worker.

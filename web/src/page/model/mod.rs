@@ -11,6 +11,6 @@ mod status;
 pub use backend::Backend;
 pub use bundle::Bundle;
 pub use download::download;
-pub use model_worker::ModelWorker;
+pub use model_worker::{ModelWorker, Spawned};
 pub use pool::Pool;
 pub use status::{Signals, Status};

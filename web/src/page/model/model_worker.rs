@@ -10,17 +10,37 @@ use crate::protocol::{Reply, Request};
 
 pub struct ModelWorker(Worker);
 
+/// A backend's best worker, whose code downloads while the model does.
+pub struct Spawned(Backend, Result<Worker, String>);
+
+impl Spawned {
+    pub fn new(backend: Backend) -> Self {
+        Self(backend, Worker::spawn(backend.workers()[0]))
+    }
+}
+
 impl ModelWorker {
-    pub async fn load(worker: Result<Worker, String>, bundle: &Bundle) -> Result<Self, String> {
+    /// A worker that cannot load the bundle gives way to the backend's next.
+    pub async fn load(Spawned(backend, best): Spawned, bundle: &Bundle) -> Result<Self, String> {
+        let mut loaded = Self::load_into(best, bundle).await;
+        for name in &backend.workers()[1..] {
+            if loaded.is_err() {
+                loaded = Self::load_into(Worker::spawn(name), bundle).await;
+            }
+        }
+        loaded
+    }
+
+    pub async fn start(backend: Backend, bundle: &Bundle) -> Result<Self, String> {
+        Self::load(Spawned::new(backend), bundle).await
+    }
+
+    async fn load_into(worker: Result<Worker, String>, bundle: &Bundle) -> Result<Self, String> {
         let mut worker = worker?.started().await?;
         match worker.call(&Request::Load, &bundle.files, patience(10_000)).await? {
             Reply::Loaded => Ok(Self(worker)),
             _ => Err(OUT_OF_TURN.into()),
         }
-    }
-
-    pub async fn start(backend: Backend, bundle: &Bundle) -> Result<Self, String> {
-        Self::load(Worker::spawn(backend.slug()), bundle).await
     }
 
     pub async fn check(&mut self, texts: Vec<String>) -> Result<Vec<Paragraph>, String> {

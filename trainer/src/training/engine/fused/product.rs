@@ -36,6 +36,12 @@ pub fn product<B: Host>(
 ) -> Buffer<B> {
     let ([rows, depth], [_, columns]) = (left.shape(), right.shape());
     let mut output = Buffer::allocate([rows, columns]);
+    if let Some(product) = B::faster_bf16_product().filter(|_| precision == Precision::Bf16) {
+        product(left, right, &mut output);
+        bias.into_iter()
+            .for_each(|bias| output.par_chunks_mut(columns).for_each(|row| add_to(row, bias)));
+        return output;
+    }
     let mut blocks: Vec<Vec<&mut [f32]>> =
         (0..columns.div_ceil(COLUMNS)).map(|_| Vec::with_capacity(rows)).collect();
     for row in output.chunks_mut(columns) {

@@ -7,9 +7,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{Pool, State};
-use crate::page::model::{Backend, Bundle, ModelWorker, Signals, Status, cache, download};
+use crate::page::model::{Backend, Bundle, ModelWorker, Signals, Spawned, Status, cache, download};
 use crate::page::offline;
-use crate::page::worker::Worker;
 
 /// Crashes in a row, after which another start would only crash again.
 const MOST_RESTARTS: u32 = 2;
@@ -33,7 +32,7 @@ impl Pool {
         let (Signals { status, .. }, generation) = (self.signals, self.generation());
         let backend = Backend::preferred().await;
         self.signals.backend.set(backend);
-        let worker = Worker::spawn(backend.slug());
+        let worker = Spawned::new(backend);
         let report = |new| {
             if self.generation() == generation {
                 status.set(new);
@@ -62,11 +61,11 @@ impl Pool {
     /// Loads a first worker. A GPU that was not insisted on gives way to the CPU.
     async fn load(
         &self,
-        spawned: Option<Result<Worker, String>>,
+        spawned: Option<Spawned>,
         bundle: &Bundle,
     ) -> Result<(Backend, ModelWorker), String> {
         let backend = self.signals.backend.get_untracked();
-        let worker = spawned.unwrap_or_else(|| Worker::spawn(backend.slug()));
+        let worker = spawned.unwrap_or_else(|| Spawned::new(backend));
         match ModelWorker::load(worker, bundle).await {
             Err(reason) if backend == Backend::WebGpu && Backend::forced().is_none() => {
                 leptos::logging::warn!("Falling back to the CPU: {reason}");

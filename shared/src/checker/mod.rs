@@ -1,15 +1,18 @@
 //! A loaded bundle: text in, findings out.
 
+mod probes;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use burn_tensor::{Device, Tensor};
 
-use crate::bundle::{FileEntry, Int8Matrix, Int8Weights, Manifest, Member};
+use crate::bundle::{Exit, FileEntry, Int8Matrix, Int8Weights, Manifest, Member};
 use crate::network::{Array, Network, Portable};
 use crate::report::Paragraph;
+use crate::scorer::Shape;
 use crate::text::{Canonical, Passage, paragraphs, without_addresses};
-use crate::{Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, judge};
-
-/// How far a device's probe scores may be from the bundle's.
-const PROBE_TOLERANCE: f32 = 0.01;
+use crate::{Architecture, Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, judge};
 
 /// Checks text with a bundle's networks.
 ///
@@ -17,6 +20,10 @@ const PROBE_TOLERANCE: f32 = 0.01;
 pub struct Checker {
     manifest: Manifest,
     members: Vec<Scorer>,
+    /// Of the only member.
+    exits: Vec<Exit>,
+    rounds_inputs: bool,
+    probed_shapes: Mutex<BTreeSet<Shape>>,
 }
 
 impl Checker {
@@ -36,9 +43,30 @@ impl Checker {
         read: impl FnMut(&FileEntry) -> Result<B, E>,
         device: &Device,
     ) -> Result<Self, E> {
-        Self::load(manifest, read, |member, tokenizer, weights| {
+        Self::load_for_cpu(manifest, read, device, Tokenizer::new)
+    }
+
+    /// [`on_cpu`](Self::on_cpu) for BERT's kind of tokenizer alone, so that a worker can leave out the code of
+    /// the others. Not part of the stable interface.
+    #[doc(hidden)]
+    pub fn on_cpu_with_word_pieces<B: AsRef<[u8]>, E: From<Error>>(
+        manifest: Manifest,
+        read: impl FnMut(&FileEntry) -> Result<B, E>,
+        device: &Device,
+    ) -> Result<Self, E> {
+        Self::load_for_cpu(manifest, read, device, Tokenizer::of_word_pieces)
+    }
+
+    fn load_for_cpu<B: AsRef<[u8]>, E: From<Error>>(
+        manifest: Manifest,
+        read: impl FnMut(&FileEntry) -> Result<B, E>,
+        device: &Device,
+        tokenizer: fn(&[u8], &Architecture) -> Result<Tokenizer>,
+    ) -> Result<Self, E> {
+        let checker = Self::load(manifest, read, tokenizer, |member, tokenizer, weights| {
             Scorer::on_cpu(tokenizer, &member.architecture, &member.weights.path, weights, device)
-        })
+        })?;
+        Ok(Self { rounds_inputs: true, ..checker })
     }
 
     /// Loads a bundle in f32 onto any Burn device, such as a GPU.
@@ -52,7 +80,7 @@ impl Checker {
             let shape = vec![matrix.rows(), matrix.columns()];
             Array { values: matrix.dequantize_rows(0..shape[0]), shape }.into_tensor(device)
         }
-        Self::load(manifest, read, |member, tokenizer, weights| {
+        Self::load(manifest, read, Tokenizer::new, |member, tokenizer, weights| {
             let mut weights = Int8Weights::new(&member.weights.path, weights, device, dequantize)?;
             let network = Network::load(&member.architecture, &mut weights)?;
             Ok(Scorer::new(tokenizer, network, Portable::new(device), batching))
@@ -62,6 +90,7 @@ impl Checker {
     fn load<B: AsRef<[u8]>, E: From<Error>>(
         manifest: Manifest,
         mut read: impl FnMut(&FileEntry) -> Result<B, E>,
+        tokenizer: fn(&[u8], &Architecture) -> Result<Tokenizer>,
         scorer: impl Fn(&Member, Tokenizer, &[u8]) -> Result<Scorer>,
     ) -> Result<Self, E> {
         manifest.validate()?;
@@ -70,13 +99,26 @@ impl Checker {
             file.verify(contents.as_ref())?;
             Ok::<_, E>(contents)
         };
-        let mut members = Vec::new();
+        let (mut members, mut exits) = (Vec::new(), Vec::new());
         for member in &manifest.members {
-            let tokenizer =
-                Tokenizer::new(verified(&member.tokenizer)?.as_ref(), &member.architecture)?;
+            let tokenizer = tokenizer(verified(&member.tokenizer)?.as_ref(), &member.architecture)?;
             members.push(scorer(member, tokenizer, verified(&member.weights)?.as_ref())?);
+            if let Some(file) = &member.exits {
+                exits = Exit::from_safetensors(
+                    &file.path,
+                    verified(file)?.as_ref(),
+                    &member.architecture.encoder,
+                )?;
+            }
         }
-        Ok(Self { manifest, members })
+        Ok(Self { manifest, members, exits, rounds_inputs: false, probed_shapes: Mutex::default() })
+    }
+
+    /// Runs every layer on every paragraph. Otherwise, if the bundle has early exits, a plainly clean paragraph is
+    /// checked in less time and its score is an estimate.
+    #[must_use]
+    pub fn without_exits(self) -> Self {
+        Self { exits: Vec::new(), ..self }
     }
 
     /// The bundle's manifest.
@@ -124,32 +166,35 @@ impl Checker {
     ) -> Result<Vec<Paragraph>> {
         let canonical: Vec<_> =
             texts.iter().map(|text| Canonical::new(&without_addresses(text))).collect();
-        let scores = self.score(&canonical).await?;
+        let scores = self.score_with_exits(&canonical, &self.exits).await?;
         let thresholds = &self.manifest.thresholds;
         Ok((0..texts.len())
             .map(|at| judge(texts[at], &canonical[at], &scores[at], thresholds, sensitivity))
             .collect())
     }
 
-    /// The members' mean scores for each paragraph, calibrated.
+    /// The members' mean scores for each paragraph, calibrated. They are from every layer, whatever exits there are.
     pub async fn score(&self, paragraphs: &[Canonical]) -> Result<Vec<Scores>> {
-        let mut by_member = Vec::new();
-        for member in &self.members {
-            by_member.push(member.score(paragraphs).await?);
-        }
-        let means = Scores::mean_by_paragraph(&by_member).into_iter();
-        Ok(means.map(|mean| self.manifest.calibration.apply(mean)).collect())
+        self.score_with_exits(paragraphs, &[]).await
     }
 
-    /// Checks that this device gives the bundle's probe sentences their recorded scores.
-    pub async fn run_probes(&self) -> Result<()> {
-        let probes = &self.manifest.probes;
-        let texts: Vec<_> = probes.iter().map(|probe| Canonical::new(&probe.text)).collect();
-        for (probe, scores) in probes.iter().zip(self.score(&texts).await?) {
-            if (scores.pcl - probe.score).abs() > PROBE_TOLERANCE {
-                return Err(Error::ProbeMismatch { expected: probe.score, found: scores.pcl });
+    async fn score_with_exits(
+        &self,
+        paragraphs: &[Canonical],
+        exits: &[Exit],
+    ) -> Result<Vec<Scores>> {
+        let mut by_member = Vec::new();
+        for member in &self.members {
+            for shape in member.padded_shapes(paragraphs)? {
+                self.probe_once(shape).await?;
             }
+            by_member.push(member.score_with_exits(paragraphs, &[], exits).await?);
         }
-        Ok(())
+        Ok(self.calibrated_means(&by_member))
+    }
+
+    fn calibrated_means(&self, by_member: &[Vec<Scores>]) -> Vec<Scores> {
+        let means = Scores::mean_by_paragraph(by_member).into_iter();
+        means.map(|mean| self.manifest.calibration.apply(mean)).collect()
     }
 }

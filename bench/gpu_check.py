@@ -1,0 +1,223 @@
+"""Runs the CUDA and WebGPU paths beside the CPU's, and prints a report.
+
+It needs only the folder that `scripts/gpu-check build` made, PyTorch and transformers.
+"""
+
+import argparse
+import csv
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import torch
+
+HERE = Path(__file__).resolve().parent
+EYELEVEL, LABELS = str(HERE / "eyelevel"), str(HERE / "labels.jsonl")
+# How far apart any two backends' scores may be.
+AGREEMENT = 0.03
+
+
+class Failed(Exception):
+    """A check's own account of what went wrong."""
+
+
+class NotRun(Exception):
+    """Why a check cannot be made here."""
+
+
+def run(*command: str, text: str = "", codes: tuple[int, ...] = (0,)) -> str:
+    done = subprocess.run(
+        command, input=text, capture_output=True, text=True, check=False
+    )
+    if done.returncode not in codes:
+        raise Failed(f"{command[0]} exited with {done.returncode}:\n{done.stderr}")
+    return done.stdout if codes[0] == 0 else done.stderr
+
+
+def within(limit: float, what: str, ours: Iterable[Any], cpus: Iterable[Any]) -> str:
+    gaps = [abs(float(a) - float(b)) for a, b in zip(ours, cpus, strict=True)]
+    if not gaps or not all(gap <= limit for gap in gaps):
+        worst = sorted(gaps)[-3:]
+        raise Failed(f"{what} must be within {limit}, and are off by up to {worst}")
+    return f"{len(gaps)} {what} are within {max(gaps):.1g}"
+
+
+def training(name: str, device: str, dropout: float, more: str = "") -> list[str]:
+    settings = f'encoder = "shipped"\nepochs = 1\ndropout = {dropout}\n{more}'
+    Path(f"{name}.toml").write_text(f"format = 1\n[members.a]\n{settings}")
+    flags = ["--data", LABELS, "--out", name, "--device", device]
+    return [EYELEVEL, "train", f"{name}.toml", *flags]
+
+
+def logged(name: str, key: str) -> list[float]:
+    path = Path(name, "a/metrics.jsonl")
+    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    return [line[key] for line in map(json.loads, lines) if key in line]
+
+
+def check_training(device: str) -> str:
+    run(*training("ours", device, 0))
+    run(*training("cpu", "flex", 0))
+    return "; ".join(
+        within(limit, what, logged("ours", key), logged("cpu", key))
+        for key, what, limit in [
+            ("loss", "losses", 0.005),
+            ("gradient_norm", "gradient norms", 0.05),
+        ]
+    )
+
+
+def check_inference(device: str) -> str:
+    def scores(where: str) -> list[str]:
+        flags = ["--splits=validation", f"--out=on-{where}", f"--device={where}"]
+        run(EYELEVEL, "score", "unchanged", "--data", LABELS, *flags)
+        rows = list(csv.reader(Path(f"on-{where}/a/scores.csv").read_text().split()))
+        return [cell for row in rows[1:] for cell in row[2:]]
+
+    # It learns nothing, so that the CPU's int8 weights are the GPU's exactly.
+    run(*training("unchanged", "flex", 0, "frozen_layers = 12\nlearning_rate = 1e-12"))
+    return within(AGREEMENT, "scores", scores(device), scores("flex"))
+
+
+def check_resuming(device: str) -> str:
+    small = "batch_size = 4"
+    run(*training("whole", device, 0.1, small))
+    command = training("broken", device, 0.1, small)
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and len(logged("broken", "loss")) < 3:
+            time.sleep(0.005)
+        process.send_signal(signal.SIGINT)
+    stopped_at = len(logged("broken", "loss"))
+    if process.returncode != 130 or stopped_at >= len(logged("whole", "loss")):
+        raise Failed(f"the run ended with {process.returncode} at step {stopped_at}")
+    run(*command)
+    losses = within(0.005, "losses", logged("broken", "loss"), logged("whole", "loss"))
+    return f"stopped after step {stopped_at}; {losses} of an unbroken run's"
+
+
+def check_exhaustion(device: str) -> str:
+    if device != "cuda":
+        raise NotRun("it needs a GPU")
+    # Leaves room for the model, and too little for a batch of every paragraph.
+    held = torch.empty(
+        torch.cuda.mem_get_info()[0] - (1 << 30), dtype=torch.uint8, device="cuda"
+    )
+    try:
+        said = run(*training("full", device, 0.1, "batch_size = 999"), codes=(2,))
+    finally:
+        del held
+        torch.cuda.empty_cache()
+    if "micro_batch_size" not in said:
+        raise Failed(said)
+    return "exit code 2, and the message names the setting"
+
+
+def check_webgpu(device: str) -> str:
+    probes = json.loads(Path("bundle/manifest.json").read_text())["word_probes"]
+    # Five of a length make a pass of four and a pass of one.
+    texts = [probe["text"] for probe in probes for _ in range(5)]
+    texts += [json.loads(row)["text"] for row in Path(LABELS).read_text().splitlines()]
+    if device != "cuda":
+        texts = texts[:5]
+    asked = f"{json.dumps(texts)}\n" * (2 if device == "cuda" else 1)
+    output = run(str(HERE / "worker-webgpu"), "bundle", text=asked)
+    adapter, *passes = map(json.loads, output.splitlines())
+    name = f"{adapter['name']} through {adapter['api']}"
+    if adapter["kind"] == "Cpu":
+        name = f"a SOFTWARE adapter, {name}"
+        if device == "cuda":
+            raise Failed(f"it found only {name}; install the GPU's Vulkan driver")
+
+    command = [EYELEVEL, "check", "--format=json"]
+    report = json.loads(run(*command, text="\n\n".join(texts), codes=(0, 1)))
+    cpus = [paragraph["score"] for paragraph in report["documents"][0]["paragraphs"]]
+    scores = within(AGREEMENT, "scores", passes[-1]["scores"], cpus)
+    shapes = "every shape" if device == "cuda" else "the two shortest shapes"
+    return f"on {name}, the probes pass in {shapes}; {scores} of the CPU's"
+
+
+def check_speed(device: str) -> str:
+    try:
+        import transformers
+    except ImportError:
+        raise NotRun("the peer needs the Python package transformers") from None
+    # Only its speed matters, so its weights are random.
+    layers, steps = (12, 10) if device == "cuda" else (1, 1)
+    config = transformers.BertConfig(num_hidden_layers=layers)
+    transformers.logging.disable_progress_bar()
+    transformers.BertModel(config).save_pretrained("bert")
+    shutil.copy("bundle/minilm/tokenizer.json", "bert")
+    encoder = json.dumps(str(Path("bert").resolve()))
+    Path("speed.toml").write_text(f"format = 1\n[members.a]\nencoder = {encoder}")
+    arguments = [
+        EYELEVEL,
+        "speed.toml",
+        LABELS,
+        device,
+        str(os.cpu_count()),
+        str(steps),
+    ]
+    output = run(sys.executable, str(HERE / "training.py"), *arguments)
+    return f"BERT of base width, {layers} deep\n{output.strip()}"
+
+
+CHECKS: dict[str, Callable[[str], str]] = {
+    "training beside the CPU": check_training,
+    "inference beside the CPU": check_inference,
+    "resuming": check_resuming,
+    "running out of memory": check_exhaustion,
+    "WebGPU": check_webgpu,
+    "training speed beside PyTorch": check_speed,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--without-gpu",
+        action="store_true",
+        help="rehearse on the CPU and a software adapter",
+    )
+    device = "stand-in" if parser.parse_args().without_gpu else "cuda"
+    built, found = (HERE / "pytorch-version").read_text().strip(), torch.__version__
+    if built.split(".")[:2] != found.split(".")[:2]:
+        sys.exit(f"this was built for PyTorch {built}; build it again for {found}")
+    if device == "cuda" and not torch.cuda.is_available():
+        sys.exit("PyTorch finds no GPU; check nvidia-smi, or pass --without-gpu")
+
+    folders = [f"{torch.__path__[0]}/lib", os.environ.get("LD_LIBRARY_PATH", "")]
+    os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    if device == "cuda":
+        print(f"On {torch.cuda.get_device_name()}, with PyTorch {found}")
+    else:
+        print(f"NO GPU WAS USED. The CPU stood in for CUDA, with PyTorch {found}")
+
+    failures = 0
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        try:
+            run(EYELEVEL, "bench", "bundle", "bundle")
+        except Failed as reason:
+            sys.exit(f"the program does not start here: {reason}")
+        for name, check in CHECKS.items():
+            try:
+                print(f"passed: {name}: {check(device)}", flush=True)
+            except NotRun as reason:
+                print(f"not run: {name}: {reason}", flush=True)
+            except Failed as reason:
+                failures += 1
+                print(f"FAILED: {name}: {reason}", flush=True)
+    sys.exit(1 if failures else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+//! `eyelevel add-exits`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::data::corpus::Corpus;
+use crate::release::exits;
+use crate::system::files;
+
+/// Make a faster copy of a bundle, in which plainly clean paragraphs leave after a few layers
+#[derive(clap::Args)]
+pub struct AddExits {
+    /// A folder that `export` or `distill` wrote
+    bundle: PathBuf,
+    #[command(flatten)]
+    corpus: Corpus,
+    /// More text to learn from: JSON Lines with an `id` and a `text`
+    #[arg(long, value_name = "FILE")]
+    transfer: Option<PathBuf>,
+    /// The new bundle's folder, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl AddExits {
+    pub fn run(self) -> Result<()> {
+        files::expect_free(&self.out)?;
+        exits::add(&self.bundle, &self.corpus, self.transfer.as_deref(), &self.out)
+    }
+}

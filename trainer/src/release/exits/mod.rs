@@ -1,0 +1,173 @@
+//! Gives a bundle early exits, which learn the network's own scores from text without labels.
+
+mod bar;
+mod ridge;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use bar::Guess;
+use burn_core::tensor::Device;
+use eyelevel_core::bundle::{Exit, FileEntry, Manifest};
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{Platt, Scorer, Tokenizer, sigmoid};
+
+use crate::data::corpus::{Corpus, Row, Split, unlabelled_rows};
+use crate::release::export::{self, Contents};
+use crate::release::probes;
+use crate::system::parallel::{block_on, in_shares};
+use crate::system::{files, terminal};
+
+/// With fewer, a bar that loses none of them says too little about other text.
+const FEWEST_FLAGGED: usize = 300;
+/// Of validation's flagged windows.
+const MOST_LOST: f64 = 0.01;
+/// An exit that fewer windows take is not worth its risk.
+const LEAST_LEAVING: f64 = 0.03;
+
+/// A window's mean state at each stop, and last its logits.
+type Trace = Vec<Vec<f32>>;
+
+/// Where exits are tried, and what makes a window flagged at any sensitivity.
+struct Plan {
+    stops: Vec<usize>,
+    layers: usize,
+    calibration: Platt,
+    threshold: f32,
+}
+
+pub fn add(bundle: &Path, corpus: &Corpus, transfer: Option<&Path>, out: &Path) -> Result<()> {
+    let mut manifest = Manifest::from_json(&files::read(&bundle.join(Manifest::FILE))?)?;
+    let [member] = &mut manifest.members[..] else {
+        bail!("{} has several members, and exits need one; distil it first", bundle.display());
+    };
+    member.exits = None;
+    let member = member.clone();
+    let mut contents = Contents::new();
+    for file in manifest.files() {
+        contents.insert(file.path.clone(), files::read(&bundle.join(&file.path))?);
+        file.verify(&contents[&file.path])?;
+    }
+    let (architecture, weights) = (&member.architecture, &member.weights.path);
+    let tokenizer = Tokenizer::new(&contents[&member.tokenizer.path], architecture)?;
+    let scorer =
+        Scorer::on_cpu(tokenizer, architecture, weights, &contents[weights], &Device::flex())?;
+
+    let mut rows = corpus.training(Split::of_bundle(&manifest)?)?;
+    rows.train.extend(transfer.map(unlabelled_rows).transpose()?.into_iter().flatten());
+    let plan = Plan::new(&manifest);
+    let exits = plan.fit(&trace(&scorer, &plan.stops, &rows.train)?)?;
+    plan.validate(&exits, &trace(&scorer, &plan.stops, &rows.validation)?)?;
+
+    let (path, bytes) =
+        (format!("{}/exits.safetensors", member.name), Exit::to_safetensors(&exits)?);
+    manifest.members[0].exits = Some(FileEntry::new(path.clone(), &bytes));
+    contents.insert(path, bytes);
+    probes::record(&mut manifest, &contents)?;
+    export::write(&manifest, &contents, out)
+}
+
+fn trace(scorer: &Scorer, stops: &[usize], rows: &[Row]) -> Result<Vec<Trace>> {
+    let bar = terminal::progress_bar(
+        rows.len() as u64,
+        "scoring [{bar:30}] {pos}/{len} paragraphs, {eta} left",
+    );
+    let texts: Vec<Canonical> = rows.iter().map(|row| row.text.clone()).collect();
+    let traces = in_shares(&texts, |share| {
+        block_on(scorer.trace(share, stops)).inspect(|_| bar.inc(share.len() as u64))
+    });
+    bar.finish_and_clear();
+    traces
+}
+
+impl Plan {
+    fn new(manifest: &Manifest) -> Self {
+        let (layers, thresholds) =
+            (manifest.members[0].architecture.encoder.layers, manifest.thresholds.pcl);
+        let mut stops: Vec<_> =
+            (1..=3).map(|sixths| layers * sixths / 6).filter(|&stop| stop > 0).collect();
+        stops.dedup();
+        Self {
+            stops,
+            layers,
+            calibration: manifest.calibration.pcl,
+            threshold: thresholds.at(thresholds.most_sensitive()),
+        }
+    }
+
+    fn calibrated(&self, logit: f32) -> f32 {
+        self.calibration.apply(sigmoid(logit))
+    }
+
+    fn logits<'a>(&self, trace: &'a Trace) -> &'a [f32] {
+        &trace[self.stops.len()]
+    }
+
+    fn is_flagged(&self, trace: &Trace) -> bool {
+        self.calibrated(self.logits(trace)[0]) >= self.threshold
+    }
+
+    fn fit(&self, traces: &[Trace]) -> Result<Vec<Exit>> {
+        let flagged = traces.iter().filter(|trace| self.is_flagged(trace)).count();
+        ensure!(
+            flagged >= FEWEST_FLAGGED,
+            "the model flags only {flagged} of these paragraphs, and exits need {FEWEST_FLAGGED} to learn from; add text with --transfer"
+        );
+        let (mut staying, mut exits) = (Vec::from_iter(traces), Vec::new());
+        for (stop, &after) in self.stops.iter().enumerate() {
+            let lines = ridge::fit(&Vec::from_iter(
+                traces.iter().map(|it| (&it[stop][..], self.logits(it))),
+            ));
+            let weight = lines.iter().flat_map(|line| line.0.clone()).collect();
+            let exit =
+                Exit { after, weight, bias: std::array::from_fn(|at| lines[at].1), bar: 0.0 };
+
+            let mut ranked: Vec<_> =
+                staying.iter().map(|&it| (exit.estimate(&it[stop])[0], it)).collect();
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let guess = |&(estimate, trace): &(f32, &Trace)| Guess {
+                estimate: self.calibrated(estimate),
+                score: self.calibrated(self.logits(trace)[0]),
+            };
+            let leaving =
+                bar::leaving(&Vec::from_iter(ranked.iter().map(guess)), self.threshold, flagged);
+            if leaving as f64 >= LEAST_LEAVING * traces.len() as f64 {
+                exits.push(Exit { bar: ranked[leaving - 1].0, ..exit });
+                staying = ranked[leaving..].iter().map(|&(_, trace)| trace).collect();
+            }
+        }
+        ensure!(
+            !exits.is_empty(),
+            "this model's first layers cannot tell which paragraphs are clean; use it without exits"
+        );
+        Ok(exits)
+    }
+
+    fn validate(&self, exits: &[Exit], traces: &[Trace]) -> Result<()> {
+        let leaves_after = |trace: &Trace| {
+            let mut stops = self.stops.iter().zip(trace);
+            let takes = |exit: &Exit, stop: usize, mean| {
+                exit.after == stop && exit.estimate(mean)[0] < exit.bar
+            };
+            stops
+                .find(|&(&stop, mean)| exits.iter().any(|exit| takes(exit, stop, mean)))
+                .map(|(&stop, _)| stop)
+        };
+        let flagged: Vec<_> = traces.iter().filter(|trace| self.is_flagged(trace)).collect();
+        let lost = flagged.iter().filter_map(|trace| leaves_after(trace)).count();
+        let saved: Vec<_> =
+            traces.iter().filter_map(leaves_after).map(|after| self.layers - after).collect();
+        let percent = |part: usize, whole: usize| 100 * part / whole.max(1);
+        terminal::note(format_args!(
+            "On validation, {}% of windows leave early, which saves {}% of the layers and loses {lost} of {} flags",
+            percent(saved.len(), traces.len()),
+            percent(saved.iter().sum(), traces.len() * self.layers),
+            flagged.len()
+        ));
+        ensure!(
+            lost as f64 <= MOST_LOST * flagged.len() as f64,
+            "that is over 1% of the flags; add text like validation's with --transfer, or use the model without exits"
+        );
+        Ok(())
+    }
+}
