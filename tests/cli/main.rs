@@ -3,6 +3,8 @@
 //! scripts/test runs those whose names end in `on_each_backend` with libtorch too.
 
 #[cfg(feature = "training")]
+mod adapters;
+#[cfg(feature = "training")]
 mod augment;
 #[cfg(feature = "training")]
 mod behaviour;
@@ -25,6 +27,8 @@ mod layers;
 mod methods;
 #[cfg(feature = "training")]
 mod own_labels;
+#[cfg(feature = "training")]
+mod prose;
 #[cfg(feature = "training")]
 mod real_data;
 #[cfg(feature = "training")]

@@ -35,6 +35,11 @@ pub trait Kernels {
     /// `[rows, inputs] -> [rows, outputs]`.
     fn linear(&self, input: Tensor<2>, layer: &Linear<Self::Matrix>) -> Tensor<2>;
 
+    /// The exact GELU of each number.
+    fn gelu(&self, input: Tensor<2>) -> Tensor<2> {
+        burn_tensor::activation::gelu(input)
+    }
+
     /// `contract(gelu(expand(input)))`, with the exact GELU.
     fn feed_forward(
         &self,

@@ -3,6 +3,7 @@
 //! Hidden states are `[tokens, width]` throughout, with a batch's sequences one after another.
 //! The definition calls [`Kernels`] for its arithmetic and takes named tensors from [`Weights`].
 
+mod adapted;
 mod batch;
 mod capsules;
 mod encoder;
@@ -14,6 +15,8 @@ mod pretrained;
 mod relative;
 mod weights;
 
+#[doc(hidden)]
+pub use adapted::{Adapted, AdaptedMatrix};
 pub use batch::Batch;
 pub use encoder::Encoder;
 pub use head::{Dropout, Logits, Network, PARAGRAPH_OUTPUTS, fresh_head};

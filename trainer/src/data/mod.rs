@@ -4,5 +4,6 @@ pub mod backtranslation;
 pub mod corpus;
 pub mod features;
 pub mod metrics;
+pub mod prose;
 pub mod tasks;
 mod translation;

@@ -1,5 +1,6 @@
 //! From a recipe to a finished run.
 
+mod adapter;
 pub mod encoder;
 pub mod engine;
 pub mod fine_tuning;

@@ -10,7 +10,8 @@ use serde::Serialize;
 use super::saved_scores::SavedScores;
 use crate::commands::options::{ModelArgs, SensitivityArgs};
 use crate::data::corpus::{self, Corpus, Part, unlabelled_rows};
-use crate::release::evaluation::{Behaviour, Comparison, Summary, html_report};
+use crate::data::prose::{Pool, ProseRow};
+use crate::release::evaluation::{Behaviour, Comparison, ProseSummary, Summary, html_report};
 use crate::system::{files, terminal};
 use crate::training::scoring;
 
@@ -23,6 +24,12 @@ pub struct Eval {
     /// Also count how much ordinary reporting is flagged: JSON Lines with an `id` and a `text`
     #[arg(long, value_name = "FILE", conflicts_with = "scores")]
     news: Option<PathBuf>,
+    /// Also measure on labelled real prose, such as models/labels/validation.jsonl
+    #[arg(long, value_name = "FILE", requires = "pool", conflicts_with = "scores")]
+    prose: Option<PathBuf>,
+    /// The folder of paragraphs that --prose labels
+    #[arg(long, value_name = "DIR", requires = "prose")]
+    pool: Option<PathBuf>,
     /// The paragraphs to measure on [default: dev, or what the model has not seen of a file without one]
     #[arg(long, value_enum, requires = "data")]
     split: Option<MeasuredSplit>,
@@ -66,6 +73,8 @@ struct BundleFigures {
     sensitivity: Sensitivity,
     #[serde(flatten)]
     corpus: Option<Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prose: Option<ProseSummary>,
     behaviour: Behaviour,
 }
 
@@ -73,6 +82,7 @@ impl Display for BundleFigures {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "{}\n", self.model)?;
         self.corpus.iter().try_for_each(|summary| writeln!(out, "{summary}"))?;
+        self.prose.iter().try_for_each(|summary| writeln!(out, "{summary}"))?;
         self.behaviour.fmt(out)
     }
 }
@@ -103,6 +113,13 @@ impl Eval {
         let checker = self.model.open()?;
         let (manifest, sensitivity) = (checker.manifest(), self.options.sensitivity);
         let news = self.news.as_deref().map(unlabelled_rows).transpose()?;
+        let prose = self.pool.as_ref().zip(self.prose.as_ref());
+        let prose = prose.map(|(pool, labels)| Pool::read(pool)?.labelled(labels)).transpose()?;
+        let on_prose = |rows: Vec<ProseRow>| {
+            let scores =
+                scoring::score(&checker, &Vec::from_iter(rows.iter().map(|it| it.row.clone())))?;
+            anyhow::Ok(ProseSummary::new(&rows, &scores, &manifest.thresholds, sensitivity))
+        };
         let on_corpus = |corpus: Corpus| {
             let part = self.part(&corpus, manifest.own_labels)?;
             ensure!(
@@ -123,6 +140,7 @@ impl Eval {
             model: manifest.title(),
             sensitivity,
             corpus: self.data.clone().map(Corpus::new).map(on_corpus).transpose()?,
+            prose: prose.map(on_prose).transpose()?,
             behaviour: Behaviour::measure(&checker, sensitivity, news.as_deref())?,
         })
     }

@@ -20,6 +20,7 @@ pub use labelled::read_labelled;
 use own::OwnLabels;
 pub use part::{Part, unlabelled_rows};
 use spans::Spans;
+pub use spans::mark;
 pub use validation::Split;
 
 /// What every model trained on this corpus has to say about itself.

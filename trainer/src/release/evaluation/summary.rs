@@ -49,6 +49,30 @@ impl From<Counts> for Figures {
     }
 }
 
+impl Figures {
+    /// Under one header.
+    pub fn write_tables<const N: usize>(
+        out: &mut fmt::Formatter,
+        tables: [Vec<(&str, &Self)>; N],
+    ) -> fmt::Result {
+        writeln!(
+            out,
+            "{:<20} {:>9} {:>9} {:>7} {:>6}",
+            "", "positives", "precision", "recall", "F1"
+        )?;
+        for table in tables.into_iter().filter(|table| !table.is_empty()) {
+            for (name, Figures { positives, precision, recall, f1 }) in table {
+                writeln!(
+                    out,
+                    "{name:<20} {positives:>9} {precision:>9.3} {recall:>7.3} {f1:>6.3}"
+                )?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
 impl Summary {
     pub fn new(
         manifest: &Manifest,
@@ -102,11 +126,6 @@ impl fmt::Display for Summary {
             "all" => writeln!(out, "All {} paragraphs\n", self.paragraphs)?,
             split => writeln!(out, "The {split} split ({} paragraphs)\n", self.paragraphs)?,
         }
-        writeln!(
-            out,
-            "{:<20} {:>9} {:>9} {:>7} {:>6}",
-            "", "positives", "precision", "recall", "F1"
-        )?;
         let categories =
             self.categories.iter().map(|(category, figures)| (category.slug(), figures));
         let outputs = [("PCL", &self.pcl)]
@@ -118,15 +137,7 @@ impl fmt::Display for Summary {
             .zip(&self.sensitivities);
         let communities = self.communities.iter().map(|(name, figures)| (name.as_str(), figures));
         let tables: [Vec<_>; 3] = [outputs.collect(), levels.collect(), communities.collect()];
-        for table in tables.into_iter().filter(|table| !table.is_empty()) {
-            for (name, Figures { positives, precision, recall, f1 }) in table {
-                writeln!(
-                    out,
-                    "{name:<20} {positives:>9} {precision:>9.3} {recall:>7.3} {f1:>6.3}"
-                )?;
-            }
-            writeln!(out)?;
-        }
+        Figures::write_tables(out, tables)?;
         for (name, value, [low, high]) in [
             ("PCL F1", self.pcl.f1, self.f1_interval),
             ("average precision", self.average_precision, self.average_precision_interval),

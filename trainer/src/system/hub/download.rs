@@ -26,7 +26,11 @@ pub fn fetch(client: &Client, address: [&str; 3], partial: &Path, path: &Path) -
         return Ok(true);
     }
     let had = file.metadata()?.len();
-    let Some(response) = client.request(Method::GET, address, had)? else { return Ok(false) };
+    let Some(response) = client.request(Method::GET, address, had)? else {
+        // Only tidying: the answer is the same if it stays.
+        let _ = fs::remove_file(partial);
+        return Ok(false);
+    };
     let failure = |reason: &str, has_advanced| {
         let cause = format!("the download of {name} of {model} did not finish ({reason})");
         let mut failure = TransientFailure::new(cause, "run the command again to go on with it");

@@ -44,6 +44,18 @@ pub(super) fn commit_of(
     Ok(held.commits[model].clone())
 }
 
+/// The commit that a model has been loaded from, if it is the hub's.
+pub fn in_use(model: &str) -> Option<String> {
+    held().commits.get(model).cloned()
+}
+
+/// Loads `model` from this commit from now on.
+pub fn hold(model: &str, commit: &str) -> Result<()> {
+    ensure!(is_commit(commit), "{commit:?} is not a commit of {model}");
+    held().commits.insert(model.into(), commit.into());
+    Ok(())
+}
+
 /// Goes by the commits that the run in `out` began with.
 pub fn resume(out: &Path) -> Result<()> {
     let mut held = held();

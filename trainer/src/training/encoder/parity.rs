@@ -11,7 +11,8 @@ use eyelevel_core::{Architecture, Capsules, HeadConfig, Pooling, Tokenizer};
 
 use crate::reference::{folder, largest_difference, read_reference};
 use crate::training::engine::{Backend, Pass};
-use crate::training::recipe::Precision;
+use crate::training::fine_tuning::parameters::Parameters;
+use crate::training::recipe::{Precision, Settings};
 
 fn assert_matches_transformers(reference: &str, source: &str, backends: &[Backend]) {
     let (expected, inputs): (Arrays, Vec<(String, Vec<u32>)>) =
@@ -109,9 +110,9 @@ fn assert_head_matches_reference(backends: &[Backend]) {
 
     for (backend, length) in backends.iter().flat_map(|backend| [(backend, 0), (backend, 64)]) {
         let engine = backend.engine();
-        let network =
-            Network::load(&architecture, &mut pretrained.weights.on(&engine.device().autodiff()))
-                .unwrap();
+        let parameters =
+            Parameters::new(pretrained.weights.clone(), &Settings::default(), 2, &engine.device());
+        let network = Network::load(&architecture, &mut parameters.tracked()).unwrap();
         let batch = Batch::padded(sequences.iter().map(Vec::as_slice), length)
             .with_features(reference.0["features"].values.clone());
         let logits = engine.forward(

@@ -1,7 +1,7 @@
 //! Training in Burn's own operations: what runs on a GPU.
 
 use burn_core::tensor::{Device, Tensor};
-use eyelevel_core::network::{Batch, Logits, Network, Portable};
+use eyelevel_core::network::{Adapted, AdaptedMatrix, Batch, Logits, Network, Portable};
 use eyelevel_core::{Batching, Scorer, Tokenizer};
 
 use super::{AdamStep, Engine, Pass};
@@ -14,14 +14,14 @@ impl Engine for Composed {
         self.0.clone()
     }
 
-    fn forward(&self, network: &Network<Tensor<2>>, batch: &Batch, pass: Pass) -> Logits {
+    fn forward(&self, network: &Network<AdaptedMatrix>, batch: &Batch, pass: Pass) -> Logits {
         self.0.seed(pass.seed);
         let kernels = Portable::new(&self.device().autodiff());
         let kernels = match pass.precision {
             Precision::F32 | Precision::Int16 => kernels,
             Precision::Bf16 => kernels.with_bf16_products(),
         };
-        network.forward(batch, &kernels, pass.dropout)
+        network.forward(batch, &Adapted(kernels), pass.dropout)
     }
 
     #[cfg(test)]

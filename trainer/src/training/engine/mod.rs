@@ -5,7 +5,7 @@ mod composed;
 mod fused;
 
 use burn_core::tensor::{Device, Tensor};
-use eyelevel_core::network::{Batch, Dropout, Logits, Network};
+use eyelevel_core::network::{AdaptedMatrix, Batch, Dropout, Logits, Network};
 use eyelevel_core::{Scorer, Tokenizer};
 
 pub use backend::Backend;
@@ -42,7 +42,7 @@ pub trait Engine {
     fn device(&self) -> Device;
 
     /// A pass that can be differentiated.
-    fn forward(&self, network: &Network<Tensor<2>>, batch: &Batch, pass: Pass) -> Logits;
+    fn forward(&self, network: &Network<AdaptedMatrix>, batch: &Batch, pass: Pass) -> Logits;
 
     #[cfg(test)]
     fn hidden_states(

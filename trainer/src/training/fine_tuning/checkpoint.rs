@@ -48,7 +48,7 @@ impl State {
 pub fn save(path: &Path, state: &State, learner: &Learner) -> Result<()> {
     let mut arrays = Arrays::default();
     for (name, moments) in &learner.moments {
-        let parameter = &learner.parameters.0[name];
+        let parameter = &learner.parameters.by_name[name];
         arrays.0.insert(name.clone(), to_array(&parameter.values, &parameter.shape)?);
         for (suffix, moment) in MOMENT_SUFFIXES.iter().zip(moments) {
             arrays.0.insert(format!("{name}{suffix}"), to_array(moment, &parameter.shape)?);
@@ -81,7 +81,7 @@ impl Checkpoint {
 
     pub fn restore(mut self, learner: &mut Learner) -> Result<State> {
         for (name, parameter) in
-            learner.parameters.0.iter_mut().filter(|(_, parameter)| parameter.rate.is_some())
+            learner.parameters.by_name.iter_mut().filter(|(_, parameter)| parameter.rate.is_some())
         {
             let mut take = |suffix: &str| {
                 let array = self

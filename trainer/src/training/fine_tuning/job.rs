@@ -1,5 +1,6 @@
 //! One run from start to finish: epochs, validation, checkpoints and early stopping.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
@@ -25,7 +26,7 @@ use crate::system::{files, terminal};
 use crate::training::encoder::EncoderFiles;
 use crate::training::engine::Backend;
 use crate::training::recipe::Settings;
-use crate::training::run::{self, FinishedRun, Identity, RunRecord};
+use crate::training::run::{self, Base, FinishedRun, Identity, RunRecord};
 use crate::training::scoring;
 
 /// What may differ between the sittings of one run.
@@ -47,6 +48,7 @@ pub struct Job {
     name: String,
     terms: String,
     identity: Identity,
+    base: Option<Base>,
     initial_weights: Arrays,
     tokenizer_json: Vec<u8>,
     examples: Vec<Example>,
@@ -111,11 +113,27 @@ impl Job {
             name: name.into(),
             terms: bundle.map(|bundle| bundle.terms).unwrap_or_default(),
             identity,
+            base: None,
             initial_weights,
             tokenizer_json,
             examples,
             validation: rows.validation,
         })
+    }
+
+    /// Gives the encoder the adapter that the settings ask for, if any.
+    pub fn add_adapter(&mut self, recipe_folder: &Path) -> Result<()> {
+        let Identity { settings, inputs_sha256, .. } = &mut self.identity;
+        let Some(adapter) = settings.adapter else { return Ok(()) };
+        let base = Base::new(&settings.encoder, recipe_folder, &self.initial_weights)?;
+        // So that no checkpoint goes on over another encoder.
+        *inputs_sha256 = sha256_hex(format!("{inputs_sha256}{}", base.sha256).as_bytes());
+        self.base = Some(base);
+        let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
+        // The head and the epochs have the first streams.
+        rng.set_stream(u64::MAX);
+        adapter.add_to(&mut self.initial_weights, settings.frozen_layers, &mut rng);
+        Ok(())
     }
 
     pub fn add_terms(&mut self, terms: &str) {
@@ -282,12 +300,13 @@ impl Job {
         let best = state.best().context("the checkpoint records no validated epoch")?;
         files::write(&folder.path.join(run::TOKENIZER_FILE), &self.tokenizer_json)?;
         let record = RunRecord {
-            format: run::FORMAT,
+            format: if self.base.is_some() { run::FORMAT_WITH_ADAPTER } else { run::FORMAT },
             member: self.name.clone(),
             terms: self.terms.clone(),
             identity: self.identity.clone(),
             epochs_run,
             best,
+            base: self.base.clone(),
         };
         files::write_json(&folder.path.join(run::RECORD_FILE), &record)?;
         if folder.checkpoint().exists() {

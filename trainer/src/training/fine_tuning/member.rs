@@ -9,6 +9,7 @@ use super::folder::Folder;
 use super::job::{Job, Options, Outcome};
 use crate::data::backtranslation;
 use crate::data::corpus::{Corpus, TrainingRows, read_labelled};
+use crate::data::prose::{self, Pool};
 use crate::system::{files, terminal};
 use crate::training::encoder;
 use crate::training::recipe::{Member, Settings};
@@ -141,7 +142,11 @@ impl Sources<'_> {
         let (rows, teaching) = self.rows(settings)?;
         let encoder = encoder::load(&settings.encoder, self.recipe_folder)?;
         let mut job = Job::prepare(name, settings.clone(), encoder, earlier, rows)?;
+        job.add_adapter(self.recipe_folder)?;
         job.add_terms(&self.corpus.terms());
+        if settings.prose.is_some() {
+            job.add_terms(prose::TERMS);
+        }
         teaching.iter().flat_map(|it| &it.terms).for_each(|terms| job.add_terms(terms));
         Ok((job, teaching))
     }
@@ -156,6 +161,12 @@ impl Sources<'_> {
         rows.train.extend(translated.into_iter().flatten());
         for file in &settings.labelled {
             add_labelled(&self.recipe_folder.join(file), &mut rows)?;
+        }
+        if let Some(prose) = &settings.prose {
+            let pool = Pool::read(&self.extra.join(&prose.pool))?;
+            for file in &prose.labels {
+                rows.train.extend(pool.for_training(&self.recipe_folder.join(file))?);
+            }
         }
         if settings.train_on_dev {
             rows.train.extend(self.corpus.dev()?);

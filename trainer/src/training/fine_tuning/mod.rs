@@ -13,7 +13,7 @@ mod loss;
 mod member;
 mod optimizer;
 mod pace;
-mod parameters;
+pub(super) mod parameters;
 #[cfg(test)]
 mod parity;
 mod progress;

@@ -39,7 +39,7 @@ impl Update {
     ) {
         for (name, gradient) in gradients {
             // Taken out of their maps, so that the engine can update them in place.
-            let Some(parameter) = parameters.0.remove(&name) else { continue };
+            let Some(parameter) = parameters.by_name.remove(&name) else { continue };
             let [mean, square] = moments
                 .remove(&name)
                 .unwrap_or_else(|| [gradient.zeros_like(), gradient.zeros_like()]);
@@ -48,7 +48,7 @@ impl Update {
                 [parameter.values, mean, square],
                 gradient,
             );
-            parameters.0.insert(name.clone(), Parameter { values, ..parameter });
+            parameters.by_name.insert(name.clone(), Parameter { values, ..parameter });
             moments.insert(name, [mean, square]);
         }
     }

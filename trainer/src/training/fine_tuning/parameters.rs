@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use burn_core::tensor::{Device, Tensor, TensorData};
 use eyelevel_core::Error;
-use eyelevel_core::network::{Array, Arrays, Part, Table, Weights};
+use eyelevel_core::network::{AdaptedMatrix, Array, Arrays, Part, Table, Weights};
 
+use crate::training::adapter::{self, Adapter, FACTORS};
 use crate::training::recipe::Settings;
 
 pub struct Parameter {
@@ -17,33 +18,43 @@ pub struct Parameter {
     pub rate: Option<f64>,
 }
 
-pub struct Parameters(pub BTreeMap<String, Parameter>);
+pub struct Parameters {
+    pub by_name: BTreeMap<String, Parameter>,
+    adapter: Option<Adapter>,
+}
 
 impl Parameters {
     pub fn new(arrays: Arrays, settings: &Settings, layers: usize, device: &Device) -> Self {
         let parameter = |(name, Array { shape, values }): (String, Array)| {
-            let rate = learning_rate(Part::of(&name), settings, layers);
+            let rate = learning_rate(Part::of(&name), settings, layers)
+                .filter(|_| is_stored(&name, settings.adapter));
             (name, Parameter { values: to_tensor(values, device), shape, rate })
         };
-        Self(arrays.0.into_iter().map(parameter).collect())
+        Self { by_name: arrays.0.into_iter().map(parameter).collect(), adapter: settings.adapter }
     }
 
+    /// What a run stores: with an adapter, only that and the head.
     pub fn to_arrays(&self) -> Result<Arrays> {
         let array = |(name, parameter): (&String, &Parameter)| {
             Ok((name.clone(), to_array(&parameter.values, &parameter.shape)?))
         };
-        self.0.iter().map(array).collect::<Result<_>>().map(Arrays)
+        let stored = self.by_name.iter().filter(|(name, _)| is_stored(name, self.adapter));
+        stored.map(array).collect::<Result<_>>().map(Arrays)
     }
 
     /// Weights for a pass that needs no gradients.
-    pub fn constant(&self) -> Binding<'_> {
-        Binding { parameters: self, leaves: None }
+    pub fn constant(&self) -> Merged<'_> {
+        Merged(Binding { parameters: self, leaves: None })
     }
 
     /// Weights for a pass whose gradients will be asked for.
     pub fn tracked(&self) -> Binding<'_> {
         Binding { parameters: self, leaves: Some(BTreeMap::new()) }
     }
+}
+
+fn is_stored(name: &str, adapter: Option<Adapter>) -> bool {
+    adapter.is_none() || adapter::is_learned(name)
 }
 
 pub fn to_tensor(values: Vec<f32>, device: &Device) -> Tensor<1> {
@@ -87,7 +98,7 @@ impl Binding<'_> {
         shape: [usize; D],
     ) -> Result<Tensor<D>, Error> {
         let parameter =
-            self.parameters.0.get(name).ok_or_else(|| Error::MissingTensor(name.into()))?;
+            self.parameters.by_name.get(name).ok_or_else(|| Error::MissingTensor(name.into()))?;
         if parameter.shape != shape {
             return Err(Error::WrongShape {
                 name: name.into(),
@@ -108,18 +119,47 @@ impl Binding<'_> {
 }
 
 impl Weights for Binding<'_> {
-    type Matrix = Tensor<2>;
+    type Matrix = AdaptedMatrix;
 
     fn vector(&mut self, name: &str, length: usize) -> Result<Tensor<1>, Error> {
         self.tensor(name, [length])
     }
 
-    fn matrix(&mut self, name: &str, shape: [usize; 2]) -> Result<Tensor<2>, Error> {
-        self.tensor(name, shape)
+    fn matrix(&mut self, name: &str, shape: [usize; 2]) -> Result<AdaptedMatrix, Error> {
+        let [down, up] = FACTORS.map(|factor| format!("{name}{factor}"));
+        let factors =
+            match self.parameters.adapter.filter(|_| self.parameters.by_name.contains_key(&down)) {
+                Some(adapter) => Some([
+                    self.tensor(&down, [adapter.rank, shape[1]])?,
+                    self.tensor(&up, [shape[0], adapter.rank])? * adapter.scale(),
+                ]),
+                None => None,
+            };
+        Ok(AdaptedMatrix { base: self.tensor(name, shape)?, factors })
     }
 
     fn table(&mut self, name: &str, shape: [usize; 2]) -> Result<Table, Error> {
         self.tensor(name, shape).map(Table::float)
+    }
+}
+
+/// Lends them with each adapter added to its matrix.
+pub struct Merged<'a>(Binding<'a>);
+
+impl Weights for Merged<'_> {
+    type Matrix = Tensor<2>;
+
+    fn vector(&mut self, name: &str, length: usize) -> Result<Tensor<1>, Error> {
+        self.0.vector(name, length)
+    }
+
+    fn matrix(&mut self, name: &str, shape: [usize; 2]) -> Result<Tensor<2>, Error> {
+        let AdaptedMatrix { base, factors } = self.0.matrix(name, shape)?;
+        Ok(factors.into_iter().fold(base, |base, [down, up]| base + up.matmul(down)))
+    }
+
+    fn table(&mut self, name: &str, shape: [usize; 2]) -> Result<Table, Error> {
+        self.0.table(name, shape)
     }
 }
 

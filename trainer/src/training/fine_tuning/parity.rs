@@ -8,6 +8,7 @@ use super::examples::Example;
 use super::learner::Learner;
 use super::schedule::rate_share;
 use crate::reference::{folder, largest_difference, read_reference};
+use crate::training::adapter::Adapter;
 use crate::training::engine::Backend;
 use crate::training::recipe::{Precision, Settings};
 
@@ -45,7 +46,11 @@ fn assert_follows_pytorch_on(
     loss_tolerance: f64,
     weight_tolerance: f32,
 ) -> f64 {
-    let (reference, inputs): (Arrays, Inputs) = read_reference("tiny-bert.training");
+    let (reference, inputs): (Arrays, Inputs) = read_reference(if variation.adapter.is_some() {
+        "tiny-bert.adapter"
+    } else {
+        "tiny-bert.training"
+    });
     let examples: Vec<_> = inputs.batch.into_iter().map(example).collect();
     let batch: Vec<_> = examples.iter().collect();
     let settings = Settings {
@@ -62,8 +67,10 @@ fn assert_follows_pytorch_on(
     };
     let pretrained = crate::training::encoder::load("tiny-bert", &folder()).unwrap().pretrained;
     let architecture = Architecture::new(pretrained.config, settings.pooling, 64).unwrap();
-    let mut weights = pretrained.weights;
-    weights.0.extend(reference.0.clone().into_iter().filter(|(name, _)| name.starts_with("head.")));
+    let mut weights = pretrained.weights.clone();
+    weights
+        .0
+        .extend(reference.0.clone().into_iter().filter(|(name, _)| !name.starts_with("after.")));
 
     let mut worst = 0.0_f64;
     for backend in backends {
@@ -80,21 +87,21 @@ fn assert_follows_pytorch_on(
         assert!(
             learner
                 .parameters
-                .0
+                .by_name
                 .values()
                 .all(|parameter| parameter.values.dtype() == burn_core::tensor::DType::F32)
         );
-        let learned = learner.parameters.to_arrays().unwrap();
-        for name in [
-            "embeddings.words",
-            "layers.0.expand.weight",
-            "layers.0.output_norm.weight",
-            "head.token.weight",
-        ] {
-            let difference = largest_difference(
-                &learned.0[name].values,
-                &reference.0[&format!("after.{name}")].values,
-            );
+        let mut learned = learner.parameters.to_arrays().unwrap();
+        if let Some(adapter) = settings.adapter {
+            learned = adapter.merge(pretrained.weights.clone(), learned).unwrap();
+        }
+        let expected = reference
+            .0
+            .iter()
+            .filter_map(|(name, array)| Some((name.strip_prefix("after.")?, array)));
+        assert!(expected.clone().count() >= 4);
+        for (name, expected) in expected {
+            let difference = largest_difference(&learned.0[name].values, &expected.values);
             assert!(difference < weight_tolerance, "{name} on {backend}: off by {difference}");
         }
     }
@@ -112,6 +119,13 @@ fn six_steps_follow_pytorch_on_cuda() {
     assert_follows_pytorch_on(Backend::gpu(), Settings::default(), 1e-4, 2e-5);
     let bf16 = Settings { precision: Precision::Bf16, ..Settings::default() };
     assert_follows_pytorch_on(Backend::gpu(), bf16, 2e-2, 1e-2);
+}
+
+#[test]
+fn an_adapter_follows_pytorch_and_leaves_the_encoder_as_it_was() {
+    let settings =
+        Settings { adapter: Some(Adapter { rank: 3, alpha: 6.0 }), ..Settings::default() };
+    assert_follows_pytorch(settings, 1e-4, 2e-5);
 }
 
 #[test]

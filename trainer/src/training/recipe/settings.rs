@@ -7,10 +7,19 @@ use serde::{Deserialize, Serialize};
 use crate::data::corpus::Split;
 use crate::data::features;
 use crate::data::tasks::Task;
+use crate::training::adapter::Adapter;
 
 /// These are saved only when set, so that the hashes of runs without them stay as they were.
-pub const LATER_KEYS: [&str; 6] =
-    ["category_boosts", "labelled", "teachers", "transfer", "gold_share", "temperature"];
+pub const LATER_KEYS: [&str; 8] = [
+    "category_boosts",
+    "labelled",
+    "teachers",
+    "transfer",
+    "gold_share",
+    "temperature",
+    "adapter",
+    "prose",
+];
 
 /// How to train one member. docs/recipes.md describes each key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,6 +72,18 @@ pub struct Settings {
     pub gold_share: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub temperature: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<Adapter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prose: Option<Prose>,
+}
+
+/// Labelled real prose to learn from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prose {
+    pub pool: String,
+    pub labels: Vec<String>,
 }
 
 /// What makes one epoch, or one trial of a sweep, better than another on validation.
@@ -150,6 +171,8 @@ impl Default for Settings {
             transfer: None,
             gold_share: None,
             temperature: None,
+            adapter: None,
+            prose: None,
         }
     }
 }
@@ -208,6 +231,7 @@ impl Settings {
             transfer: None,
             gold_share: None,
             temperature: None,
+            prose: None,
             ..*self
         }
     }
@@ -284,6 +308,16 @@ impl Settings {
                 !self.teachers.is_empty()
                     || (self.transfer.is_none() && self.gold_share.or(self.temperature).is_none()),
                 "`transfer`, `gold_share` and `temperature` have no effect without `teachers`",
+            ),
+            (
+                self.adapter.is_none_or(|Adapter { rank, alpha }| {
+                    (1..=256).contains(&rank) && positive(alpha.into())
+                }),
+                "`adapter` needs a rank from 1 to 256, and an alpha above 0",
+            ),
+            (
+                self.adapter.is_none() || self.intermediate.is_empty(),
+                "an `adapter` belongs to the unchanged encoder, so it cannot follow `intermediate` tasks",
             ),
         ];
         let broken: Vec<_> =

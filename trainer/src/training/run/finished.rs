@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use eyelevel_core::network::{Arrays, Network};
 use eyelevel_core::{Scorer, Tokenizer, from_versioned_json};
 
-use super::{FORMAT, LOG_FILE, RECORD_FILE, RunRecord, TOKENIZER_FILE, add_terms};
+use super::{FORMAT_WITH_ADAPTER, LOG_FILE, RECORD_FILE, RunRecord, TOKENIZER_FILE, add_terms};
 use crate::system::files::{self, is_plain_name};
 use crate::training::engine::Engine;
 use crate::training::recipe::{Precision, Settings};
@@ -25,8 +25,11 @@ impl FinishedRun {
         if !path.exists() {
             return Ok(None);
         }
-        let record: RunRecord =
-            from_versioned_json(&path.display().to_string(), &files::read(&path)?, FORMAT)?;
+        let record: RunRecord = from_versioned_json(
+            &path.display().to_string(),
+            &files::read(&path)?,
+            FORMAT_WITH_ADAPTER,
+        )?;
         ensure!(
             is_plain_name(&record.member),
             "{} has the member name {:?}, which cannot be a folder",
@@ -96,9 +99,16 @@ impl FinishedRun {
         ))
     }
 
+    /// Of the whole network, with any adapter added to its encoder.
     pub fn weights(&self) -> Result<Arrays> {
         let path = self.folder.join(self.record.best.weights_file());
         let mut mean = Arrays::from_safetensors(&path.display().to_string(), &files::read(&path)?)?;
+        if let Some((adapter, base)) = self.settings().adapter.zip(self.record.base.as_ref()) {
+            mean = base
+                .weights(&self.folder)
+                .and_then(|weights| adapter.merge(weights, mean))
+                .with_context(|| format!("cannot use the adapter in {}", self.folder.display()))?;
+        }
         for (count, other) in (2_u16..).zip(&self.averaged_with) {
             let theirs = other.weights()?;
             for (name, array) in &mut mean.0 {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, Validated};
+use super::{Base, Identity, Validated};
 use crate::data::corpus::Split;
 
 /// `run.json`. It is written last, so its presence means that the run finished.
@@ -17,6 +17,9 @@ pub struct RunRecord {
     pub epochs_run: usize,
     /// The epoch whose weights are kept.
     pub best: Validated,
+    /// With an adapter.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Base>,
 }
 
 /// A model carries the terms of everything that it has learned from, each once.

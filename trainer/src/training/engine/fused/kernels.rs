@@ -55,13 +55,17 @@ impl<B: Host> Kernels for FusedKernels<B> {
         linear::<B>(input, layer, self.precision)
     }
 
+    fn gelu(&self, input: Tensor<2>) -> Tensor<2> {
+        gelu::<B>(input)
+    }
+
     fn feed_forward(
         &self,
         input: Tensor<2>,
         expand: &Linear<Tensor<2>>,
         contract: &Linear<Tensor<2>>,
     ) -> Tensor<2> {
-        self.linear(gelu::<B>(self.linear(input, expand)), contract)
+        self.linear(self.gelu(self.linear(input, expand)), contract)
     }
 
     fn add_norm(

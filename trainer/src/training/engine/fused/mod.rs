@@ -14,7 +14,7 @@ mod product;
 use std::marker::PhantomData;
 
 use burn_core::tensor::{Device, Tensor};
-use eyelevel_core::network::{Batch, Logits, Network};
+use eyelevel_core::network::{Adapted, AdaptedMatrix, Batch, Logits, Network};
 use eyelevel_core::{Batching, Scorer, Tokenizer};
 
 use kernels::FusedKernels;
@@ -37,9 +37,9 @@ impl<B: Host> Engine for Fused<B> {
         B::cpu()
     }
 
-    fn forward(&self, network: &Network<Tensor<2>>, batch: &Batch, pass: Pass) -> Logits {
+    fn forward(&self, network: &Network<AdaptedMatrix>, batch: &Batch, pass: Pass) -> Logits {
         let kernels = FusedKernels::<B>::new(pass.seed).with_precision(pass.precision);
-        network.forward(batch, &kernels, pass.dropout)
+        network.forward(batch, &Adapted(kernels), pass.dropout)
     }
 
     #[cfg(test)]

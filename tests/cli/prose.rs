@@ -1,0 +1,60 @@
+//! Measuring and training on labelled real prose.
+
+use serde_json::json;
+
+use crate::support::{Finish, Scratch, log, number, record, tests_folder};
+
+fn with_prose() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/prose", ".");
+    scratch
+}
+
+fn eval(scratch: &Scratch, labels: &str) -> crate::support::Finished {
+    let model = tests_folder("fixtures/formats/bundle-1");
+    scratch
+        .run(&["eval", "--model", &model, "--prose", labels, "--pool", "pool", "--format", "json"])
+}
+
+#[test]
+fn eval_reports_by_source_and_leaves_out_the_unsure() {
+    let figures = &eval(&with_prose(), "train.jsonl").exits(0).json()["prose"];
+    assert_eq!((&figures["paragraphs"], &figures["pcl"]["f1"]), (&json!(2), &json!(1.0)));
+    let positives =
+        ["appeals", "news"].map(|source| number(&figures["sources"][source]["positives"]));
+    assert_eq!(positives, [1.0, 0.0]);
+}
+
+#[test]
+fn labels_that_do_not_fit_the_pool_are_refused_by_paragraph() {
+    let scratch = with_prose();
+    let good = scratch.read("train.jsonl");
+    for (from, to, expected) in [
+        ("news-1", "news-9", r#""news-9": the pool lacks it"#),
+        ("news-1", "appeals-2", "labelled twice"),
+        (r#""end": 53"#, r#""end": 54"#, "lies outside its text"),
+        ("patronizing", "plain", "and no others do"),
+        ("unsure", "maybe", "line 2"),
+    ] {
+        scratch.write("wrong.jsonl", good.replace(from, to));
+        eval(&scratch, "wrong.jsonl").fails_with(expected);
+    }
+}
+
+#[test]
+fn a_run_learns_from_it_and_takes_its_terms_but_never_a_held_out_document() {
+    let scratch = with_prose();
+    let tokens = |run: &str, settings: &str| {
+        scratch.recipe(&format!("epochs = 1\n{settings}"));
+        scratch.train(run, &["--extra", "."]).finish().exits(0);
+        log(&scratch, run).iter().filter_map(|line| line["tokens"].as_u64()).sum::<u64>()
+    };
+    assert!(
+        tokens("without", "")
+            < tokens("with", "prose = { pool = 'pool', labels = ['train.jsonl'] }")
+    );
+    assert!(record(&scratch, "with")["terms"].as_str().unwrap().contains("real prose"));
+
+    scratch.write("train.jsonl", scratch.read("train.jsonl").replace("news-1", "news-2"));
+    scratch.train("leaky", &["--extra", "."]).finish().fails_with("kept for test or validation");
+}

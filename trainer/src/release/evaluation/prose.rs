@@ -1,0 +1,115 @@
+//! A model's figures on labelled real prose.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use eyelevel_core::{Scores, Sensitivity, Thresholds};
+use serde::Serialize;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::summary::Figures;
+use crate::data::metrics::{Counts, Point, average_precision, bootstrap_interval};
+use crate::data::prose::ProseRow;
+
+#[derive(Serialize)]
+pub struct ProseSummary {
+    paragraphs: usize,
+    pcl: Figures,
+    f1_interval: [f64; 2],
+    average_precision: f64,
+    /// One counts as named if any of its words is highlighted.
+    sentences: Figures,
+    /// Highlighted words, against the key words.
+    key_words: Figures,
+    sources: BTreeMap<String, Figures>,
+}
+
+impl ProseSummary {
+    pub fn new(
+        rows: &[ProseRow],
+        scores: &[Scores],
+        thresholds: &Thresholds,
+        sensitivity: Sensitivity,
+    ) -> Self {
+        let threshold = thresholds.pcl.at(sensitivity);
+        let (mut points, mut sources) = (Vec::new(), BTreeMap::<_, Vec<Point>>::new());
+        let (mut sentences, mut words) = (Vec::new(), Vec::new());
+        for (ProseRow { row, source, is_key, .. }, scores) in rows.iter().zip(scores) {
+            let point = (scores.pcl, row.labels.is_pcl());
+            points.push(point);
+            sources.entry(source.clone()).or_default().push(point);
+
+            let highlights = thresholds.highlights(scores, sensitivity);
+            let is_marked: Vec<_> =
+                highlights.iter().map(|marks| marks.0.contains(&true)).collect();
+            words.extend(is_marked.iter().copied().zip(is_key.iter().copied()));
+            for (start, sentence) in row.text.text().split_sentence_bound_indices() {
+                let word_at = |byte| {
+                    row.text.words().partition_point(|word| word.canonical_bytes.start < byte)
+                };
+                let own = word_at(start)..word_at(start + sentence.len());
+                let is_at_fault =
+                    row.labels.words[own.clone()].iter().any(|marks| marks.0.contains(&true));
+                sentences.push((is_marked[own].contains(&true), is_at_fault));
+            }
+        }
+        Self {
+            paragraphs: rows.len(),
+            pcl: Counts::at(&points, threshold).into(),
+            f1_interval: bootstrap_interval(&points, |points| Counts::at(points, threshold).f1()),
+            average_precision: average_precision(&points),
+            sentences: Counts::of(sentences).into(),
+            key_words: Counts::of(words).into(),
+            sources: sources
+                .into_iter()
+                .map(|(name, points)| (name, Counts::at(&points, threshold).into()))
+                .collect(),
+        }
+    }
+}
+
+impl fmt::Display for ProseSummary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "Real prose ({} paragraphs, without the unsure)\n", self.paragraphs)?;
+        let outputs = vec![
+            ("PCL", &self.pcl),
+            ("sentences at fault", &self.sentences),
+            ("key words", &self.key_words),
+        ];
+        let sources = self.sources.iter().map(|(name, figures)| (name.as_str(), figures));
+        Figures::write_tables(out, [outputs, sources.collect()])?;
+        let [low, high] = self.f1_interval;
+        writeln!(out, "{:<20} {:.3} (95% interval {low:.3} to {high:.3})", "PCL F1", self.pcl.f1)?;
+        writeln!(out, "{:<20} {:.3}", "average precision", self.average_precision)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use eyelevel_core::{PclThresholds, PerCategory};
+
+    use super::*;
+    use crate::data::prose::Pool;
+
+    #[test]
+    fn a_highlight_that_spills_into_a_plain_sentence_costs_precision() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/prose");
+        let rows = Pool::read(&folder.join("pool"))
+            .unwrap()
+            .labelled(&folder.join("train.jsonl"))
+            .unwrap();
+        // "The café opens today. We must thank these poor souls.", marked from "today" to "poor".
+        let marks = (0..10).map(|word| PerCategory([f32::from((3..9).contains(&word)); 7]));
+        let clean = Scores::new(0.1, PerCategory::default(), vec![PerCategory::default(); 5]);
+        let scores = [Scores::new(0.9, PerCategory([0.9; 7]), marks.collect()), clean];
+        let levels = PclThresholds { low: 0.5, normal: 0.5, high: 0.5 };
+        let thresholds = Thresholds::new(levels, PerCategory([0.5; 7]), 0.6);
+
+        let summary = ProseSummary::new(&rows, &scores, &thresholds, Sensitivity::Normal);
+        let found = [summary.pcl, summary.sentences, summary.key_words]
+            .map(|it| (it.positives, it.precision, it.recall));
+        assert_eq!(found, [(1, 1.0, 1.0), (1, 0.5, 1.0), (2, 1.0 / 6.0, 0.5)]);
+    }
+}

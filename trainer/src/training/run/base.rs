@@ -1,0 +1,56 @@
+//! The frozen encoder that a run's adapter belongs to, which the run names and does not store.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use eyelevel_core::bundle::sha256_hex;
+use eyelevel_core::network::{Arrays, Part};
+use serde::{Deserialize, Serialize};
+
+use crate::system::hub::revisions;
+use crate::training::encoder;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Base {
+    /// A hub model, `shipped`, or a folder, which may be relative to the run's.
+    encoder: String,
+    /// Of a hub model.
+    commit: Option<String>,
+    pub sha256: String,
+}
+
+impl Base {
+    /// For the encoder that has just been loaded under this name.
+    pub fn new(name: &str, recipe_folder: &Path, weights: &Arrays) -> Result<Self> {
+        let folder = recipe_folder.join(name);
+        let (encoder, commit) = match folder.is_dir() {
+            true => (folder.canonicalize()?.to_string_lossy().into_owned(), None),
+            false => (name.into(), revisions::in_use(name)),
+        };
+        Ok(Self { encoder, commit, sha256: fingerprint(weights) })
+    }
+
+    pub fn weights(&self, run_folder: &Path) -> Result<Arrays> {
+        if let Some(commit) = &self.commit {
+            revisions::hold(&self.encoder, commit)?;
+        }
+        let mut weights = encoder::load(&self.encoder, run_folder)?.pretrained.weights;
+        ensure!(
+            fingerprint(&weights) == self.sha256,
+            "`{}` is no longer the encoder that it was trained on; put that back, or name its folder as `base.encoder` in run.json",
+            self.encoder
+        );
+        weights.0.retain(|name, _| Part::of(name) != Part::Head);
+        Ok(weights)
+    }
+}
+
+/// Of the encoder's tensors, whichever file format they came in.
+fn fingerprint(weights: &Arrays) -> String {
+    let tensors = weights.0.iter().filter(|(name, _)| Part::of(name) != Part::Head);
+    let lines = tensors.map(|(name, array)| {
+        let bytes: Vec<_> = array.values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        format!("{name} {}\n", sha256_hex(&bytes))
+    });
+    sha256_hex(String::from_iter(lines).as_bytes())
+}
