@@ -13,7 +13,7 @@ import numpy
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
-from safetensors.numpy import load_file
+from safetensors.numpy import load
 
 CONTRIB = "com.microsoft"
 
@@ -24,7 +24,8 @@ class Graph:
     def __init__(self, bundle: Path, fused: bool) -> None:
         member = json.loads((bundle / "manifest.json").read_text())["members"][0]
         self.sizes = member["architecture"]["encoder"]
-        self.weights = load_file(bundle / member["weights"]["path"])
+        parts = [member["weights"], *member.get("more_weights", [])]
+        self.weights = load(b"".join((bundle / part["path"]).read_bytes() for part in parts))
         self.fused = fused
         self.nodes: list[Any] = []
         self.constants: list[Any] = []

@@ -18,7 +18,7 @@ async function prepare({ paragraphs, folder }) {
   // Our time includes canonical text, tokenizing, findings and messages. The peer's is the network alone.
   const source = `self.folder = "${folder}"; importScripts(folder + "worker.js");`;
   const { members: [{ exits, ...member }], ...rest } = await (await fetch("model/manifest.json")).json();
-  const files = await Promise.all([member.weights, member.tokenizer, exits].map(({ path }) => bytes(`model/${path}`)));
+  const files = await Promise.all([member.weights, ...(member.more_weights ?? []), member.tokenizer, exits].map(({ path }) => bytes(`model/${path}`)));
   for (const [label, name, own] of [["Eyelevel", "relaxed", member], ["Eyelevel with early exits", "relaxed", { ...member, exits }], ["Eyelevel without relaxed SIMD", "cpu", member]]) {
     const worker = new Worker(URL.createObjectURL(new Blob([source])), { name });
     const reply = async () => {

@@ -67,6 +67,9 @@ pub struct HeadConfig {
     pub capsules: Option<Capsules>,
     /// Whether a dense layer with tanh comes before the output layer.
     pub hidden_layer: bool,
+    /// Whether each sentence is scored, with the paragraph taking the highest, and key words too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sentences: bool,
 }
 
 /// How a window's token states become one vector.
@@ -127,6 +130,13 @@ impl Architecture {
             return Err(Error::malformed(
                 "`capsules`",
                 "its count, width and iterations must each be from 1 to 1024",
+            ));
+        }
+        let plain = HeadConfig { sentences: true, ..HeadConfig::default() };
+        if self.head.sentences && (self.head, self.pooling) != (plain, Pooling::Mean) {
+            return Err(Error::malformed(
+                "`sentences`",
+                "it needs mean pooling, and no features, capsules or hidden layer",
             ));
         }
         Ok(())

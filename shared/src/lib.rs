@@ -35,7 +35,7 @@ pub use architecture::{Architecture, Capsules, EncoderConfig, HeadConfig, Order,
 pub use category::{Category, PerCategory};
 pub use error::{Error, Result};
 pub use findings::judge;
-pub use scores::{Calibration, Platt, Scores, logit, sigmoid};
+pub use scores::{Calibration, Platt, Scores, SentenceScores, logit, sigmoid};
 pub use thresholds::{PclThresholds, Sensitivity, Thresholds};
 pub use versioned::from_versioned_json;
 

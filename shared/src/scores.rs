@@ -1,5 +1,7 @@
 //! The network's three outputs for a paragraph, and their calibration.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::PerCategory;
@@ -14,12 +16,35 @@ pub struct Scores {
     pub categories: PerCategory<f32>,
     /// Where: one entry for each of the paragraph's canonical words.
     pub words: Vec<PerCategory<f32>>,
+    /// Empty unless the model scores sentences. The paragraph's scores are then the highest of these.
+    pub sentences: Vec<SentenceScores>,
+    /// For each word, whether it is a key word if its sentence is at fault. Empty if the model cannot tell.
+    pub key_words: Vec<f32>,
+}
+
+/// What a model makes of one sentence, in the context of its paragraph.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SentenceScores {
+    /// Which of the paragraph's canonical words it has.
+    pub words: Range<usize>,
+    /// Whether it patronizes.
+    pub pcl: f32,
+    /// In which ways.
+    pub categories: PerCategory<f32>,
+}
+
+impl SentenceScores {
+    /// Gathers a sentence's outputs.
+    pub fn new(words: Range<usize>, pcl: f32, categories: PerCategory<f32>) -> Self {
+        Self { words, pcl, categories }
+    }
 }
 
 impl Scores {
     /// Gathers the three outputs.
     pub fn new(pcl: f32, categories: PerCategory<f32>, words: Vec<PerCategory<f32>>) -> Self {
-        Self { pcl, categories, words }
+        Self { pcl, categories, words, ..Self::default() }
     }
 
     /// An ensemble's scores, from each member's scores for the same paragraphs.
@@ -34,8 +59,21 @@ impl Scores {
         let mean = |score: &dyn Fn(&Self) -> f32| {
             members.iter().map(|member| score(member)).sum::<f32>() / members.len().max(1) as f32
         };
-        let words = members.iter().map(|member| member.words.len()).min().unwrap_or(0);
+        let fewest =
+            |count: fn(&Self) -> usize| members.iter().map(|it| count(it)).min().unwrap_or(0);
+        let words = fewest(|member| member.words.len());
+        let sentence = |at: usize| SentenceScores {
+            words: members[0].sentences[at].words.clone(),
+            pcl: mean(&|member| member.sentences[at].pcl),
+            categories: PerCategory::from_fn(|category| {
+                mean(&|member| member.sentences[at].categories[category])
+            }),
+        };
         Self {
+            sentences: (0..fewest(|member| member.sentences.len())).map(sentence).collect(),
+            key_words: (0..fewest(|member| member.key_words.len()))
+                .map(|word| mean(&|member| member.key_words[word]))
+                .collect(),
             pcl: mean(&|member| member.pcl),
             categories: PerCategory::from_fn(|category| {
                 mean(&|member| member.categories[category])
@@ -95,15 +133,14 @@ impl Calibration {
         Self { pcl, categories }
     }
 
-    /// Calibrates the paragraph's scores. Word scores only rank words, and stay as they are.
-    pub fn apply(&self, raw: Scores) -> Scores {
-        Scores {
-            pcl: self.pcl.apply(raw.pcl),
-            categories: PerCategory::from_fn(|category| {
-                self.categories[category].apply(raw.categories[category])
-            }),
-            words: raw.words,
+    /// Calibrates the scores of the paragraph and its sentences. Word scores only rank words, and stay as they are.
+    pub fn apply(&self, mut scores: Scores) -> Scores {
+        let sentences = scores.sentences.iter_mut().map(|it| (&mut it.pcl, &mut it.categories));
+        for (pcl, categories) in sentences.chain([(&mut scores.pcl, &mut scores.categories)]) {
+            *pcl = self.pcl.apply(*pcl);
+            *categories = PerCategory::from_fn(|it| self.categories[it].apply(categories[it]));
         }
+        scores
     }
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Category, PerCategory, Scores};
+use crate::{Category, PerCategory, Scores, SentenceScores};
 
 /// How readily paragraphs are flagged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,12 +76,15 @@ pub struct Thresholds {
     pub categories: PerCategory<f32>,
     /// Highlights a word: the share of the paragraph's best word score for that category.
     pub highlight: f32,
+    /// Picks out a key word: the share of its sentence's best key word score. Only for a model that has those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key_word: Option<f32>,
 }
 
 impl Thresholds {
     /// Gathers the thresholds.
     pub fn new(pcl: PclThresholds, categories: PerCategory<f32>, highlight: f32) -> Self {
-        Self { pcl, categories, highlight }
+        Self { pcl, categories, highlight, key_word: None }
     }
 
     /// Whether the paragraph is flagged. One without words never is.
@@ -104,14 +107,50 @@ impl Thresholds {
     pub fn highlights(&self, scores: &Scores, sensitivity: Sensitivity) -> Vec<PerCategory<bool>> {
         let mut highlights = vec![PerCategory::default(); scores.words.len()];
         let categories = self.categories_of(scores, sensitivity);
-        for category in Category::ALL.into_iter().filter(|&category| categories[category]) {
-            for word in
-                phrases(&smoothed(&scores.words, category), self.highlight).into_iter().flatten()
-            {
-                highlights[word][category] = true;
+        let named: Vec<_> = Category::ALL.into_iter().filter(|&it| categories[it]).collect();
+        let sentences = self.sentences_at_fault(scores, sensitivity);
+        for sentence in &sentences {
+            let reach =
+                |category: Category| sentence.categories[category] / self.categories[category];
+            let nearest = named.iter().rev().max_by(|&&a, &&b| reach(a).total_cmp(&reach(b)));
+            for &category in &named {
+                let has_most = sentences
+                    .iter()
+                    .all(|other| other.categories[category] <= sentence.categories[category]);
+                if reach(category) >= 1.0 || has_most || Some(&category) == nearest {
+                    let words = smoothed(&scores.words[sentence.words.clone()], category);
+                    for word in phrases(&words, self.highlight).into_iter().flatten() {
+                        highlights[sentence.words.start + word][category] = true;
+                    }
+                }
             }
         }
         highlights
+    }
+
+    /// For each word, whether it is one of the few in a sentence at fault that an editor would circle.
+    /// None if the model cannot tell.
+    pub fn key_words(&self, scores: &Scores, sensitivity: Sensitivity) -> Option<Vec<bool>> {
+        let share = self.key_word.filter(|_| scores.key_words.len() == scores.words.len())?;
+        let mut is_key = vec![false; scores.words.len()];
+        for SentenceScores { words, .. } in self.sentences_at_fault(scores, sensitivity) {
+            let least = share * scores.key_words[words.clone()].iter().copied().fold(0.0, f32::max);
+            words.for_each(|word| is_key[word] = scores.key_words[word] >= least);
+        }
+        Some(is_key)
+    }
+
+    /// Of a flagged paragraph: the highest, and any that reaches the normal threshold, so that they are the same at
+    /// every sensitivity. For a model that does not score sentences, the paragraph is one.
+    fn sentences_at_fault(&self, scores: &Scores, sensitivity: Sensitivity) -> Vec<SentenceScores> {
+        if !self.flags(scores, sensitivity) {
+            return Vec::new();
+        } else if scores.sentences.is_empty() {
+            return vec![SentenceScores::new(0..scores.words.len(), scores.pcl, scores.categories)];
+        }
+        let highest = scores.sentences.iter().map(|sentence| sentence.pcl).fold(0.0, f32::max);
+        let least = highest.min(self.pcl.normal);
+        scores.sentences.iter().filter(|sentence| sentence.pcl >= least).cloned().collect()
     }
 }
 

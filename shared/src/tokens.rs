@@ -13,6 +13,7 @@ pub struct Tokenizer {
     last: u32,
     /// Ordinary tokens in a window.
     capacity: usize,
+    finds_sentences: bool,
 }
 
 type Encode = dyn Fn(&str) -> tokenizers::Result<tokenizers::Encoding> + Send + Sync;
@@ -26,6 +27,8 @@ fn malformed(reason: impl ToString) -> Error {
 struct Tokens {
     ids: Vec<u32>,
     words: Vec<Option<usize>>,
+    /// The tokens of each sentence.
+    sentences: Vec<Range<usize>>,
 }
 
 /// As much of a paragraph as the network reads at once.
@@ -36,6 +39,16 @@ pub struct Window {
     pub ids: Vec<u32>,
     /// For each id, the canonical word that it is part of.
     pub words: Vec<Option<usize>>,
+    /// For a head that scores sentences: the index of each one that is scored here, and its ids' places.
+    pub sentences: Vec<(usize, Range<usize>)>,
+}
+
+impl Window {
+    /// The places of the ids behind each of its verdicts: one for each sentence, or else one for all.
+    pub(crate) fn pooled_rows(&self) -> Vec<Range<usize>> {
+        let whole = self.sentences.is_empty().then_some(0..self.ids.len());
+        self.sentences.iter().map(|(_, rows)| rows.clone()).chain(whole).collect()
+    }
 }
 
 impl Tokenizer {
@@ -91,7 +104,8 @@ impl Tokenizer {
                 "it has token id {largest}, but the encoder knows only {vocabulary} tokens"
             )));
         }
-        Ok(Self { encode, first, last, capacity: architecture.window - 2 })
+        let (capacity, finds_sentences) = (architecture.window - 2, architecture.head.sentences);
+        Ok(Self { encode, first, last, capacity, finds_sentences })
     }
 
     /// Covers the whole paragraph with overlapping windows. One without words gets none.
@@ -100,11 +114,13 @@ impl Tokenizer {
             return Ok(Vec::new());
         }
         let tokens = self.tokens(paragraph)?;
-        let window = |range: Range<usize>| Window {
+        let ranges: Vec<_> = window_ranges(tokens.ids.len(), self.capacity).collect();
+        let window = |(at, range): (usize, &Range<usize>)| Window {
             ids: [&[self.first], &tokens.ids[range.clone()], &[self.last]].concat(),
-            words: [&[None], &tokens.words[range], &[None]].concat(),
+            words: [&[None], &tokens.words[range.clone()], &[None]].concat(),
+            sentences: sentences_in(&tokens.sentences, &ranges, at),
         };
-        Ok(window_ranges(tokens.ids.len(), self.capacity).map(window).collect())
+        Ok(ranges.iter().enumerate().map(window).collect())
     }
 
     fn tokens(&self, paragraph: &Canonical) -> Result<Tokens> {
@@ -115,7 +131,11 @@ impl Tokenizer {
             let at = words.partition_point(|word| word.canonical_bytes.end <= start);
             words.get(at).filter(|word| word.canonical_bytes.start < end).map(|_| at)
         };
+        let token_at = |byte| encoding.get_offsets().partition_point(|&(_, end)| end <= byte);
+        let sentences = if self.finds_sentences { paragraph.sentences() } else { Vec::new() };
+        let sentences = sentences.into_iter().map(|it| it.canonical_bytes);
         Ok(Tokens {
+            sentences: sentences.map(|bytes| token_at(bytes.start)..token_at(bytes.end)).collect(),
             ids: encoding.get_ids().to_vec(),
             words: encoding.get_offsets().iter().map(word_of).collect(),
         })
@@ -131,6 +151,28 @@ fn window_ranges(tokens: usize, capacity: usize) -> impl Iterator<Item = Range<u
         let start = (excess as u64 * step as u64 / steps.max(1) as u64) as usize;
         start..tokens.min(start + capacity)
     })
+}
+
+/// A sentence that is cut at a window's edge is left to a neighbour that has all of that piece and more.
+fn sentences_in(
+    sentences: &[Range<usize>],
+    windows: &[Range<usize>],
+    at: usize,
+) -> Vec<(usize, Range<usize>)> {
+    let own = &windows[at];
+    let first = sentences.partition_point(|sentence| sentence.end <= own.start);
+    let touched = (first..).zip(&sentences[first..]).take_while(|(_, it)| it.start < own.end);
+    let mut touched: Vec<_> = touched.filter(|(_, sentence)| !sentence.is_empty()).collect();
+    let is_scrap = |sentence: &Range<usize>| {
+        (sentence.start < own.start && sentence.end <= windows[at - 1].end)
+            || (sentence.end > own.end && sentence.start >= windows[at + 1].start)
+    };
+    if !touched.iter().all(|(_, sentence)| is_scrap(sentence)) {
+        touched.retain(|(_, sentence)| !is_scrap(sentence));
+    }
+    // After the opening special token.
+    let row = |token: usize| 1 + token.clamp(own.start, own.end) - own.start;
+    touched.into_iter().map(|(index, it)| (index, row(it.start)..row(it.end))).collect()
 }
 
 #[cfg(test)]
@@ -169,6 +211,30 @@ mod tests {
         for json in [roberta, &SHIPPED.replacen(r#""special":true"#, r#""special":false"#, 1)] {
             assert!(WordPieces::read(json.as_bytes()).is_none());
         }
+    }
+
+    #[test]
+    fn every_token_counts_in_its_own_sentence_in_some_window() {
+        for (tokens, length) in (1..120).flat_map(|tokens| [1, 7, 19, 45].map(|it| (tokens, it))) {
+            let starts = (0..tokens).step_by(length);
+            let sentences: Vec<_> = starts.map(|at| at..tokens.min(at + length)).collect();
+            let (windows, mut seen) =
+                (Vec::from_iter(window_ranges(tokens, 30)), vec![false; tokens]);
+            for (at, window) in windows.iter().enumerate() {
+                for (sentence, rows) in sentences_in(&sentences, &windows, at) {
+                    for token in rows.map(|row| window.start + row - 1) {
+                        assert!(sentences[sentence].contains(&token) && window.contains(&token));
+                        seen[token] = true;
+                    }
+                }
+            }
+            assert!(!seen.contains(&false), "{tokens} tokens in sentences of {length}");
+        }
+        let (sentences, windows) = ([0..28, 28..50], [0..30, 20..50]);
+        assert_eq!(
+            [0, 1].map(|at| sentences_in(&sentences, &windows, at)),
+            [[(0, 1..29)], [(1, 9..31)]]
+        );
     }
 
     #[test]

@@ -3,7 +3,9 @@
 use eyelevel_core::report::Paragraph;
 use eyelevel_core::review::{Filter, decision_keys};
 use eyelevel_core::text::{Canonical, paragraphs};
-use eyelevel_core::{Category, PclThresholds, PerCategory, Scores, Sensitivity, Thresholds, judge};
+use eyelevel_core::{
+    Category, PclThresholds, PerCategory, Scores, Sensitivity, SentenceScores, Thresholds, judge,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use unicode_segmentation::UnicodeSegmentation;
@@ -147,6 +149,35 @@ fn the_most_sensitive_level_is_the_one_with_the_lowest_threshold() {
     assert_eq!(thresholds().pcl.most_sensitive(), Sensitivity::High);
     let uneven = PclThresholds { low: 0.7, normal: 0.2, high: 0.3 };
     assert_eq!(uneven.most_sensitive(), Sensitivity::Normal);
+}
+
+#[test]
+fn each_sentence_at_fault_has_its_own_categories_and_the_same_at_every_sensitivity() {
+    let text = "Twelve families applied. Pity the poor souls. It opens today. We saved them all.";
+    let canonical = Canonical::new(text);
+    let only =
+        |own: Category, score| PerCategory::from_fn(|it| if it == own { score } else { 0.0 });
+    let mut scores =
+        Scores::new(0.9, only(Category::Compassion, 0.9), vec![PerCategory([0.4; 7]); 14]);
+    scores.categories[Category::UnbalancedPower] = 0.6;
+    let own = [
+        (0.1, Category::Metaphor),
+        (0.9, Category::Compassion),
+        (0.4, Category::Compassion),
+        (0.6, Category::UnbalancedPower),
+    ];
+    for (sentence, (score, category)) in canonical.sentences().into_iter().zip(own) {
+        scores.sentences.push(SentenceScores::new(sentence.words, score, only(category, score)));
+    }
+    for sensitivity in Sensitivity::ALL {
+        assert_eq!(
+            found(&judge(text, &canonical, &scores, &thresholds(), sensitivity)),
+            [
+                ("compassion", "Pity the poor souls", false),
+                ("unbalanced-power", "We saved them all", false)
+            ]
+        );
+    }
 }
 
 proptest! {

@@ -73,3 +73,24 @@ fn scores_2() {
     });
     assert_eq!(gzipped, plain);
 }
+
+#[test]
+fn bundle_2_and_scores_3() {
+    let [bundle, scores] =
+        ["bundle-2", "scores-3"].map(|it| tests_folder(&format!("fixtures/formats/{it}")));
+    let found =
+        &check("The market opens today. We must thank these poor souls.", &["--model", &bundle])[0];
+    assert!(
+        number(&found["score"]) > 0.99 && found["findings"][0]["text"] == "poor souls",
+        "{found}"
+    );
+
+    let [live, saved] = [["--model", &bundle], ["--scores", &scores]].map(|source| {
+        let eval = ["eval", "--data", &corpus(), "--format", "json"];
+        Scratch::new().run(&[&eval[..], &source].concat()).exits(0).json()
+    });
+    assert!(
+        number(&live["pcl"]["f1"]) > 0.9 && saved["pcl"]["f1"] == live["pcl"]["f1"],
+        "{saved} {live}"
+    );
+}

@@ -33,8 +33,12 @@ mod prose;
 mod real_data;
 #[cfg(feature = "training")]
 mod scores;
+#[cfg(feature = "training")]
+mod sentences;
 mod serve;
 #[cfg_attr(not(feature = "training"), allow(dead_code, reason = "training's tests use the rest"))]
 mod support;
+#[cfg(feature = "training")]
+mod texts;
 #[cfg(feature = "training")]
 mod train;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Finish, Scratch, log, number, record, tests_folder};
+use crate::support::{Finish, Scratch, corpus, log, number, record, tests_folder};
 
 fn with_prose() -> Scratch {
     let scratch = Scratch::new();
@@ -57,4 +57,32 @@ fn a_run_learns_from_it_and_takes_its_terms_but_never_a_held_out_document() {
 
     scratch.write("train.jsonl", scratch.read("train.jsonl").replace("news-1", "news-2"));
     scratch.train("leaky", &["--extra", "."]).finish().fails_with("kept for test or validation");
+}
+
+#[test]
+fn only_validation_documents_validate_a_run_or_calibrate_a_bundle() {
+    let scratch = with_prose();
+    let run = tests_folder("fixtures/formats/run-1");
+    let export = |labels: &str| {
+        scratch.run(&[
+            "export",
+            &run,
+            "--data",
+            &corpus(),
+            "--pool",
+            "pool",
+            "--prose",
+            labels,
+            "--out",
+            "b",
+        ])
+    };
+    scratch.write("test.jsonl", r#"{"id": "news-2", "label": "plain"}"#);
+    for labels in ["train.jsonl", "test.jsonl"] {
+        export(labels).fails_with("not for validation");
+        scratch
+            .recipe(&format!("prose = {{ pool = 'pool', labels = [], validation = '{labels}' }}"));
+        scratch.train("run", &["--extra", "."]).finish().fails_with("not for validation");
+    }
+    export("validation.jsonl").exits(0).says("Scoring 19 validation paragraphs");
 }

@@ -4,7 +4,7 @@ use crate::cpu::dot;
 use crate::network::{Array, Arrays, PARAGRAPH_OUTPUTS};
 use crate::{EncoderConfig, Error, Result};
 
-/// A linear estimate of the paragraph logits, from a window's mean state part of the way up.
+/// A linear estimate of the paragraph logits, from a window's or a sentence's mean state part of the way up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exit {
     /// The layers that come before it.
@@ -13,7 +13,7 @@ pub struct Exit {
     pub weight: Vec<f32>,
     /// For PCL, and then each category.
     pub bias: [f32; PARAGRAPH_OUTPUTS],
-    /// A window leaves if its estimated PCL logit is below this.
+    /// A window leaves if each of its estimated PCL logits is below this.
     pub bar: f32,
 }
 

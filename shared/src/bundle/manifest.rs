@@ -63,8 +63,11 @@ pub struct Member {
     pub name: String,
     /// Its shape.
     pub architecture: Architecture,
-    /// Its int8 weights, in safetensors.
+    /// Its int8 weights, in safetensors, or the first part of them.
     pub weights: FileEntry,
+    /// The other parts, if that file was too large for some hosts. [`Member::read_weights`] joins them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_weights: Vec<FileEntry>,
     /// Its `tokenizer.json`.
     pub tokenizer: FileEntry,
     /// Its early exits, if it has any.
@@ -81,8 +84,41 @@ impl Member {
             architecture,
             weights: entry("weights.safetensors", weights),
             tokenizer: entry("tokenizer.json", tokenizer),
+            more_weights: Vec::new(),
             exits: None,
         }
+    }
+
+    /// The same member with its weights in these parts, of which there must be at least one.
+    #[must_use]
+    pub fn with_weights_in(self, parts: &[&[u8]]) -> Self {
+        let entry = |(number, part): (usize, &&[u8])| {
+            FileEntry::new(format!("{}/weights-{number}.bin", self.name), part)
+        };
+        let mut more_weights: Vec<_> = (1..).zip(parts).map(entry).collect();
+        Self { weights: more_weights.remove(0), more_weights, ..self }
+    }
+
+    /// The files that hold its weights, in order.
+    pub fn weight_files(&self) -> impl Iterator<Item = &FileEntry> {
+        std::iter::once(&self.weights).chain(&self.more_weights)
+    }
+
+    /// Its safetensors, verified and whole. `read` returns the contents of one of the bundle's files.
+    pub fn read_weights<B: AsRef<[u8]>, E: From<Error>>(
+        &self,
+        mut read: impl FnMut(&FileEntry) -> Result<B, E>,
+    ) -> Result<Vec<u8>, E> {
+        let mut whole = Vec::new();
+        // A manifest may claim any size, and is then refused below.
+        let claimed = self.weight_files().map(|file| file.bytes).fold(0, u64::saturating_add);
+        let _ = whole.try_reserve_exact(claimed as usize);
+        for file in self.weight_files() {
+            let part = read(file)?;
+            file.verify(part.as_ref())?;
+            whole.extend_from_slice(part.as_ref());
+        }
+        Ok(whole)
     }
 }
 
@@ -146,17 +182,17 @@ pub struct WordProbe {
     pub text: String,
     /// Its calibrated PCL score.
     pub score: f32,
-    /// Each word's highest score, to three places and between spaces.
+    /// Each word's highest score, and then any key word scores, to three places and between spaces.
     pub words: String,
 }
 
 impl Manifest {
     /// The manifest's name in a bundle's folder.
     pub const FILE: &'static str = "manifest.json";
-    /// The newest format, which is the one written.
-    pub const FORMAT: u32 = 1;
+    /// The newest format.
+    pub const FORMAT: u32 = 2;
 
-    /// A manifest in the newest format, with no probes yet.
+    /// A manifest in the oldest format that can hold these members, with no probes yet.
     pub fn new(
         name: String,
         version: String,
@@ -165,8 +201,10 @@ impl Manifest {
         calibration: Calibration,
         thresholds: Thresholds,
     ) -> Self {
+        let needs_newest =
+            |it: &Member| it.architecture.head.sentences || !it.more_weights.is_empty();
         Self {
-            format: Self::FORMAT,
+            format: if members.iter().any(needs_newest) { Self::FORMAT } else { 1 },
             name,
             version,
             terms,
@@ -197,7 +235,7 @@ impl Manifest {
     /// Every file but the manifest itself.
     pub fn files(&self) -> impl Iterator<Item = &FileEntry> {
         self.members.iter().flat_map(|member| {
-            [&member.weights, &member.tokenizer].into_iter().chain(&member.exits)
+            member.weight_files().chain([&member.tokenizer]).chain(&member.exits)
         })
     }
 
@@ -218,9 +256,11 @@ impl Manifest {
                 file.path
             ));
         }
-        let Thresholds { pcl, categories, highlight } = &self.thresholds;
-        let mut thresholds =
-            [pcl.low, pcl.normal, pcl.high, *highlight].into_iter().chain(categories.0);
+        let Thresholds { pcl, categories, highlight, key_word } = &self.thresholds;
+        let mut thresholds = [pcl.low, pcl.normal, pcl.high, *highlight]
+            .into_iter()
+            .chain(categories.0)
+            .chain(*key_word);
         if !thresholds.all(|threshold| threshold > 0.0 && threshold <= 1.0) {
             return invalid("every threshold must be above 0 and at most 1");
         }

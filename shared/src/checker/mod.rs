@@ -94,21 +94,18 @@ impl Checker {
         scorer: impl Fn(&Member, Tokenizer, &[u8]) -> Result<Scorer>,
     ) -> Result<Self, E> {
         manifest.validate()?;
-        let mut verified = |file: &FileEntry| {
-            let contents = read(file)?;
-            file.verify(contents.as_ref())?;
-            Ok::<_, E>(contents)
-        };
         let (mut members, mut exits) = (Vec::new(), Vec::new());
         for member in &manifest.members {
-            let tokenizer = tokenizer(verified(&member.tokenizer)?.as_ref(), &member.architecture)?;
-            members.push(scorer(member, tokenizer, verified(&member.weights)?.as_ref())?);
+            let tokenizer = verified(&member.tokenizer, &mut read)
+                .and_then(|json| Ok(tokenizer(json.as_ref(), &member.architecture)?))?;
+            // A single file needs no copy.
+            members.push(match member.more_weights.is_empty() {
+                true => scorer(member, tokenizer, verified(&member.weights, &mut read)?.as_ref()),
+                false => scorer(member, tokenizer, &member.read_weights(&mut read)?),
+            }?);
             if let Some(file) = &member.exits {
-                exits = Exit::from_safetensors(
-                    &file.path,
-                    verified(file)?.as_ref(),
-                    &member.architecture.encoder,
-                )?;
+                let (bytes, encoder) = (verified(file, &mut read)?, &member.architecture.encoder);
+                exits = Exit::from_safetensors(&file.path, bytes.as_ref(), encoder)?;
             }
         }
         Ok(Self { manifest, members, exits, rounds_inputs: false, probed_shapes: Mutex::default() })
@@ -197,4 +194,13 @@ impl Checker {
         let means = Scores::mean_by_paragraph(by_member).into_iter();
         means.map(|mean| self.manifest.calibration.apply(mean)).collect()
     }
+}
+
+fn verified<B: AsRef<[u8]>, E: From<Error>>(
+    file: &FileEntry,
+    read: impl FnOnce(&FileEntry) -> Result<B, E>,
+) -> Result<B, E> {
+    let contents = read(file)?;
+    file.verify(contents.as_ref())?;
+    Ok(contents)
 }

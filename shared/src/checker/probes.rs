@@ -103,5 +103,6 @@ impl Checker {
 }
 
 fn highest_by_word(scores: &Scores) -> impl Iterator<Item = f32> {
-    scores.words.iter().map(|word| word.0.into_iter().fold(0.0, f32::max))
+    let highest = scores.words.iter().map(|word| word.0.into_iter().fold(0.0, f32::max));
+    highest.chain(scores.key_words.iter().copied())
 }

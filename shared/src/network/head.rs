@@ -16,6 +16,17 @@ pub struct Logits {
     pub paragraphs: Tensor<2>,
     /// `[tokens, 7]`.
     pub tokens: Tensor<2>,
+    /// Only from a head that scores sentences.
+    pub by_token: Option<TokenLogits>,
+}
+
+/// The caller pools these by sentence, so that a GPU's shapes do not depend on the text.
+#[non_exhaustive]
+pub struct TokenLogits {
+    /// `[tokens, 8]`. A sentence's logits are the mean of its tokens'.
+    pub verdicts: Tensor<2>,
+    /// `[tokens, 1]`: whether an editor would circle it, if its sentence is at fault.
+    pub key_words: Tensor<2>,
 }
 
 /// Dropout rates. The default is none, for inference.
@@ -36,6 +47,8 @@ pub struct Network<M> {
     hidden: Option<Linear<M>>,
     paragraph: Linear<M>,
     token: Linear<M>,
+    /// Of a head that scores sentences.
+    key_word: Option<Linear<M>>,
 }
 
 /// One of the head's linear layers.
@@ -52,6 +65,7 @@ struct Plans {
     token: Plan,
     capsules: Option<Plan>,
     hidden: Option<Plan>,
+    key_word: Option<Plan>,
 }
 
 impl Plans {
@@ -74,6 +88,7 @@ impl Plans {
             token: plan("head.token", width, Category::COUNT, -4.0),
             capsules,
             hidden,
+            key_word: head.sentences.then(|| plan("head.key_word", width, 1, -1.5)),
         }
     }
 }
@@ -95,12 +110,17 @@ impl<M> Network<M> {
             hidden: plans.hidden.map(&mut load).transpose()?,
             paragraph: load(plans.paragraph)?,
             token: load(plans.token)?,
+            key_word: plans.key_word.map(&mut load).transpose()?,
         })
     }
 
     /// How many features each sequence of a batch must come with.
     pub fn features(&self) -> usize {
         self.features
+    }
+
+    pub(crate) fn scores_sentences(&self) -> bool {
+        self.key_word.is_some()
     }
 
     /// Runs the batch.
@@ -124,6 +144,17 @@ impl<M> Network<M> {
         kernels: &impl Kernels<Matrix = M>,
         dropout: Dropout,
     ) -> Logits {
+        if let Some(key_word) = &self.key_word {
+            let states = kernels.dropout(states, dropout.head);
+            let [verdicts, key_words, tokens] = [&self.paragraph, key_word, &self.token]
+                .map(|layer| kernels.linear(states.clone(), layer));
+            let paragraphs = kernels.mean_rows(verdicts.clone(), batch.sequences());
+            return Logits {
+                paragraphs,
+                tokens,
+                by_token: Some(TokenLogits { verdicts, key_words }),
+            };
+        }
         let mut summary = kernels.dropout(self.joined(&states, batch, kernels), dropout.head);
         if let Some(layer) = &self.hidden {
             summary = kernels.dropout(kernels.linear(summary, layer).tanh(), dropout.head);
@@ -131,6 +162,7 @@ impl<M> Network<M> {
         Logits {
             paragraphs: kernels.linear(summary, &self.paragraph),
             tokens: kernels.linear(kernels.dropout(states, dropout.head), &self.token),
+            by_token: None,
         }
     }
 
@@ -164,10 +196,10 @@ impl<M> Network<M> {
 
 /// The tensors of an untrained head. `uniform` draws from -1 to 1.
 pub fn fresh_head(architecture: &Architecture, mut uniform: impl FnMut() -> f32) -> Arrays {
-    let Plans { paragraph, token, capsules, hidden } = Plans::new(architecture);
+    let Plans { paragraph, token, capsules, hidden, key_word } = Plans::new(architecture);
     let mut arrays = Arrays::default();
     for Plan { name, inputs, outputs, first_bias } in
-        [paragraph, token].into_iter().chain(capsules).chain(hidden)
+        [paragraph, token].into_iter().chain(capsules).chain(hidden).chain(key_word)
     {
         let bound = (inputs as f32).sqrt().recip();
         let values = (0..outputs * inputs).map(|_| uniform() * bound).collect();

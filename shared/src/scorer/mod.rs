@@ -1,6 +1,7 @@
 //! Runs one network over paragraphs of any length.
 
 mod batching;
+mod outputs;
 mod stages;
 mod tally;
 
@@ -8,6 +9,7 @@ use burn_tensor::Device;
 
 pub use batching::Batching;
 pub(crate) use batching::{Shape, bucket};
+use outputs::{Outputs, pooled};
 use stages::{Stages, read_back};
 use tally::Tally;
 
@@ -23,6 +25,7 @@ pub struct Scorer {
     network: Box<dyn Stages>,
     batching: Batching,
     features: usize,
+    has_sentences: bool,
 }
 
 /// A window, and the index of its paragraph.
@@ -39,8 +42,8 @@ impl Scorer {
     where
         K: Kernels<Matrix: Send + Sync> + Send + Sync + 'static,
     {
-        let features = network.features();
-        Self { tokenizer, network: Box::new((network, kernels)), batching, features }
+        let (features, has_sentences) = (network.features(), network.scores_sentences());
+        Self { tokenizer, network: Box::new((network, kernels)), batching, features, has_sentences }
     }
 
     /// Loads quantized weights for the CPU, where they stay in int8. `device` is Burn's flex
@@ -75,7 +78,7 @@ impl Scorer {
         self.score_with_exits(paragraphs, features, &[]).await
     }
 
-    /// A window that takes an exit gets that exit's estimate, and its words get 0.
+    /// A window takes an exit if all of its sentences would. They get that exit's estimates, and its words get 0.
     pub(crate) async fn score_with_exits(
         &self,
         paragraphs: &[Canonical],
@@ -87,7 +90,8 @@ impl Scorer {
             return Err(Error::malformed("the list of features", reason));
         }
         let windows = self.windows(paragraphs)?;
-        let mut tallies: Vec<Tally> = paragraphs.iter().map(Tally::new).collect();
+        let mut tallies: Vec<Tally> =
+            paragraphs.iter().map(|it| Tally::new(it, self.has_sentences)).collect();
         let mut rest = windows.as_slice();
         for shape in self.batching.shapes(&windows) {
             let (windows, later) = rest.split_at(shape.windows);
@@ -119,7 +123,8 @@ impl Scorer {
         paragraph: &Canonical,
         shape: Shape,
     ) -> Result<Vec<Scores>> {
-        let mut tallies: Vec<_> = (0..shape.windows).map(|_| Tally::new(paragraph)).collect();
+        let mut tallies: Vec<_> =
+            (0..shape.windows).map(|_| Tally::new(paragraph, self.has_sentences)).collect();
         for window in self.tokenizer.windows(paragraph)? {
             let copies: Vec<_> = (0..shape.windows).map(|place| (place, window.clone())).collect();
             self.pass(&copies, shape.length, &[], &[], &mut tallies).await?;
@@ -127,30 +132,37 @@ impl Scorer {
         Ok(tallies.into_iter().map(Tally::finish).collect())
     }
 
-    /// What exits are fitted to: for each window, its mean state after each of these counts of layers, and last
-    /// its paragraph logits. Not part of the stable interface.
+    /// What exits are fitted to. For each window, and each sentence of it that has a verdict: its mean state after each
+    /// of these counts of layers, and last its logits. Not part of the stable interface.
     #[doc(hidden)]
     pub async fn trace(
         &self,
         paragraphs: &[Canonical],
         stops: &[usize],
-    ) -> Result<Vec<Vec<Vec<f32>>>> {
+    ) -> Result<Vec<Vec<Vec<Vec<f32>>>>> {
         let windows = self.windows(paragraphs)?;
         if windows.is_empty() {
             return Ok(Vec::new());
         }
         let batch = Batch::packed(windows.iter().map(|(_, window)| window.ids.as_slice()));
-        let (mut states, mut done, mut outputs) = (self.network.embed(&batch), 0, Vec::new());
+        let (mut states, mut done, mut at_stops) = (self.network.embed(&batch), 0, Vec::new());
         for &stop in stops {
             (states, done) = (self.network.transform(states, done..stop, &batch), stop);
-            outputs.extend(read_back([self.network.means(states.clone(), &batch)]).await?);
+            at_stops.extend(read_back([states.clone()]).await?);
         }
+        let width = states.dims()[1];
         let states = self.network.transform(states, done..self.network.depth(), &batch);
-        outputs.extend(read_back([self.network.head(states, &batch).paragraphs]).await?);
-        let row = |all: &Vec<f32>, at: usize| {
-            all[at * all.len() / windows.len()..][..all.len() / windows.len()].to_vec()
+        let outputs = Outputs::read(self.network.head(states, &batch)).await?;
+        let of_window = |(place, (_, window)): (usize, &Placed)| {
+            let rows = &batch.sequences()[place];
+            let means: Vec<_> = at_stops.iter().map(|it| pooled(it, width, window, rows)).collect();
+            let of_sentence = |(at, verdict): (usize, tally::Verdict)| {
+                let means = means.iter().map(|all| all[at * width..][..width].to_vec());
+                means.chain([verdict.to_vec()]).collect()
+            };
+            outputs.verdicts(window, place, rows).into_iter().enumerate().map(of_sentence).collect()
         };
-        Ok((0..windows.len()).map(|at| outputs.iter().map(|all| row(all, at)).collect()).collect())
+        Ok(windows.iter().enumerate().map(of_window).collect())
     }
 
     /// Sorted by length.
@@ -184,11 +196,15 @@ impl Scorer {
         let (mut states, mut done) = (self.network.embed(&batch), 0);
         for exit in exits {
             (states, done) = (self.network.transform(states, done..exit.after, &batch), exit.after);
-            let [means] = read_back([self.network.means(states.clone(), &batch)]).await?;
-            for (place, mean) in places.iter_mut().zip(means.chunks(states.dims()[1])) {
-                let logits = exit.estimate(mean);
-                if let Some((index, window)) = place.take_if(|_| logits[0] < exit.bar) {
-                    tallies[*index].add(window, &logits, &[]);
+            let ([all], width) = (read_back([states.clone()]).await?, states.dims()[1]);
+            for (place, rows) in places.iter_mut().zip(batch.sequences()) {
+                let Some((index, window)) = *place else { continue };
+                let means = pooled(&all, width, window, rows);
+                let verdicts: Vec<_> =
+                    means.chunks(width).map(|mean| exit.estimate(mean)).collect();
+                if verdicts.iter().all(|verdict| verdict[0] < exit.bar) {
+                    tallies[*index].add_verdicts(window, &verdicts);
+                    *place = None;
                 }
             }
             let staying: Vec<_> = places.iter().flatten().copied().collect();
@@ -206,13 +222,10 @@ impl Scorer {
         }
 
         let states = self.network.transform(states, done..self.network.depth(), &batch);
-        let logits = self.network.head(states, &batch);
-        let [paragraphs, tokens] = read_back([logits.paragraphs, logits.tokens]).await?;
-        for ((place, rows), logits) in
-            places.iter().zip(batch.sequences()).zip(paragraphs.as_chunks().0)
-        {
+        let outputs = Outputs::read(self.network.head(states, &batch)).await?;
+        for (at, (place, rows)) in places.iter().zip(batch.sequences()).enumerate() {
             if let Some((index, window)) = place {
-                tallies[*index].add(window, logits, &tokens.as_chunks().0[rows.clone()]);
+                outputs.add_to(&mut tallies[*index], window, at, rows);
             }
         }
         Ok(())

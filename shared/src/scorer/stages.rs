@@ -11,8 +11,6 @@ pub trait Stages: Send + Sync {
     fn depth(&self) -> usize;
     fn embed(&self, batch: &Batch) -> Tensor<2>;
     fn transform(&self, states: Tensor<2>, layers: Range<usize>, batch: &Batch) -> Tensor<2>;
-    /// Each sequence's mean state.
-    fn means(&self, states: Tensor<2>, batch: &Batch) -> Tensor<2>;
     fn head(&self, states: Tensor<2>, batch: &Batch) -> Logits;
 }
 
@@ -27,10 +25,6 @@ impl<K: Kernels<Matrix: Send + Sync> + Send + Sync> Stages for (Network<K::Matri
 
     fn transform(&self, states: Tensor<2>, layers: Range<usize>, batch: &Batch) -> Tensor<2> {
         self.0.encoder.transform(states, layers, batch, &self.1, 0.0)
-    }
-
-    fn means(&self, states: Tensor<2>, batch: &Batch) -> Tensor<2> {
-        self.1.mean_rows(states, batch.sequences())
     }
 
     fn head(&self, states: Tensor<2>, batch: &Batch) -> Logits {

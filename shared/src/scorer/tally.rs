@@ -1,8 +1,11 @@
 //! Joins the outputs for a paragraph's windows.
 
 use crate::network::PARAGRAPH_OUTPUTS;
-use crate::text::Canonical;
-use crate::{Category, PerCategory, Scores, Window, sigmoid};
+use crate::text::{Canonical, Sentence};
+use crate::{Category, PerCategory, Scores, SentenceScores, Window, sigmoid};
+
+/// The logits of a sentence or a whole window: PCL, and then each category.
+pub type Verdict = [f32; PARAGRAPH_OUTPUTS];
 
 /// A paragraph's scores while its windows come in.
 pub struct Tally {
@@ -11,37 +14,59 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(paragraph: &Canonical) -> Self {
+    pub fn new(paragraph: &Canonical, has_sentences: bool) -> Self {
         let words = paragraph.words().len();
-        Self {
-            scores: Scores::new(0.0, PerCategory::default(), vec![PerCategory::default(); words]),
-            tokens_of_word: vec![0; words],
+        let mut scores =
+            Scores::new(0.0, PerCategory::default(), vec![PerCategory::default(); words]);
+        if has_sentences {
+            let blank = |it: Sentence| SentenceScores::new(it.words, 0.0, PerCategory::default());
+            scores.sentences = paragraph.sentences().into_iter().map(blank).collect();
+            scores.key_words = vec![0.0; words];
+        }
+        Self { scores, tokens_of_word: vec![0; words] }
+    }
+
+    /// One for each of the window's pooled rows.
+    pub fn add_verdicts(&mut self, window: &Window, verdicts: &[Verdict]) {
+        for verdict in verdicts {
+            raise(&mut self.scores.pcl, &mut self.scores.categories, verdict);
+        }
+        for ((sentence, _), verdict) in window.sentences.iter().zip(verdicts) {
+            let SentenceScores { pcl, categories, .. } = &mut self.scores.sentences[*sentence];
+            raise(pcl, categories, verdict);
         }
     }
 
-    pub fn add(
+    /// `key_words` is empty for a head without them.
+    pub fn add_tokens(
         &mut self,
         window: &Window,
-        paragraph: &[f32; PARAGRAPH_OUTPUTS],
         tokens: &[[f32; Category::COUNT]],
+        key_words: &[f32],
     ) {
-        let highest = std::iter::once(&mut self.scores.pcl).chain(&mut self.scores.categories.0);
-        for (score, &logit) in highest.zip(paragraph) {
-            *score = score.max(sigmoid(logit));
-        }
-        for (word, logits) in window.words.iter().zip(tokens) {
+        for (row, (word, logits)) in window.words.iter().zip(tokens).enumerate() {
             let Some(word) = *word else { continue };
             self.tokens_of_word[word] += 1;
             for (sum, &logit) in self.scores.words[word].0.iter_mut().zip(logits) {
                 *sum += sigmoid(logit);
             }
+            if let Some(&logit) = key_words.get(row) {
+                self.scores.key_words[word] += sigmoid(logit);
+            }
         }
     }
 
     pub fn finish(mut self) -> Scores {
-        for (word, tokens) in self.scores.words.iter_mut().zip(self.tokens_of_word) {
-            word.0.iter_mut().for_each(|sum| *sum /= tokens.max(1) as f32);
+        for (at, tokens) in self.tokens_of_word.into_iter().enumerate() {
+            let sums = self.scores.words[at].0.iter_mut().chain(self.scores.key_words.get_mut(at));
+            sums.for_each(|sum| *sum /= tokens.max(1) as f32);
         }
         self.scores
+    }
+}
+
+fn raise(pcl: &mut f32, categories: &mut PerCategory<f32>, verdict: &Verdict) {
+    for (score, &logit) in std::iter::once(pcl).chain(&mut categories.0).zip(verdict) {
+        *score = score.max(sigmoid(logit));
     }
 }

@@ -7,6 +7,7 @@ mod glyphs;
 mod offsets;
 mod paragraphs;
 mod quotes;
+mod sentences;
 mod spacing;
 
 #[cfg(feature = "model")]
@@ -15,3 +16,4 @@ pub use canonical::{Canonical, Word};
 pub use offsets::{CharOffset, Utf16Offset};
 pub use paragraphs::{Passage, paragraphs};
 pub(crate) use quotes::quoted_chars;
+pub use sentences::Sentence;

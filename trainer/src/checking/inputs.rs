@@ -51,6 +51,11 @@ pub struct Input {
 type Stream<'a> = Box<dyn Iterator<Item = Result<Input>> + 'a>;
 
 impl Inputs {
+    #[cfg(feature = "training")]
+    pub fn new(paths: Vec<PathBuf>, column: Option<String>, id_column: Option<String>) -> Self {
+        Self { paths, markup: None, column, id_column }
+    }
+
     /// In order. `bar` follows the bytes read.
     pub fn read<'a>(&'a self, bar: &'a ProgressBar) -> impl Iterator<Item = Result<Input>> + 'a {
         let files: Vec<_> = self.paths.iter().flat_map(|path| self.files_at(path)).collect();

@@ -5,5 +5,6 @@ pub mod corpus;
 pub mod features;
 pub mod metrics;
 pub mod prose;
+pub mod recombination;
 pub mod tasks;
 mod translation;

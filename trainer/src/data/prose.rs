@@ -9,14 +9,33 @@ use eyelevel_core::bundle::sha256_hex;
 use eyelevel_core::{Category, PerCategory};
 use serde::Deserialize;
 
-use crate::data::corpus::{Labels, Row, mark};
+use crate::data::corpus::{Labels, Row, mark, touched};
 use crate::system::files;
 
 /// What every model trained on the pool has to say about itself.
 pub const TERMS: &str = "For research use only. Trained on model-labelled real prose, most of whose sources grant no licence.";
 
-/// Documents in the first of a hundred buckets are for test and validation.
-const HELD_OUT_BUCKETS: u32 = 22;
+/// What a document's paragraphs are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Test,
+    Validation,
+    Training,
+}
+
+impl Use {
+    fn of(document: &str) -> Self {
+        match u32::from_str_radix(&seeded_hash(document)[..8], 16).map(|number| number % 100) {
+            Ok(22..) => Self::Training,
+            Ok(12..) => Self::Validation,
+            _ => Self::Test,
+        }
+    }
+}
+
+fn seeded_hash(name: &str) -> String {
+    sha256_hex(format!("221:{name}").as_bytes())
+}
 
 pub struct Pool(HashMap<String, (String, PoolLine)>);
 
@@ -55,9 +74,7 @@ struct Sentence {
 pub struct ProseRow {
     pub row: Row,
     pub source: String,
-    /// For each canonical word.
-    pub is_key: Vec<bool>,
-    is_held_out: bool,
+    document_use: Use,
 }
 
 impl Pool {
@@ -88,30 +105,51 @@ impl Pool {
 
     /// The paragraphs that a file labels, without those that it is unsure of.
     pub fn labelled(&self, labels: &Path) -> Result<Vec<ProseRow>> {
-        let (mut rows, mut seen) = (Vec::new(), HashSet::new());
-        for line in files::read_json_lines::<LabelLine>(labels)? {
-            let place = format!("{}, paragraph {:?}", labels.display(), line.id);
-            ensure!(seen.insert(line.id.clone()), "{place}: it is labelled twice; remove one");
-            if line.label != Verdict::Unsure {
-                rows.push(self.row(line).context(place)?);
-            }
-        }
-        ensure!(!rows.is_empty(), "{} has no plain or patronizing paragraphs", labels.display());
-        Ok(rows)
+        self.rows(labels, false)
     }
 
-    /// The same, if none is from a test or validation document.
-    pub fn for_training(&self, labels: &Path) -> Result<Vec<Row>> {
-        let row = |ProseRow { row, is_held_out, .. }| {
+    /// The same, if none is from a test or validation document. Unsure ones get the corpus's borderline grade.
+    pub fn for_training(&self, labels: &Path, with_unsure: bool) -> Result<Vec<Row>> {
+        self.only(labels, with_unsure, Use::Training, "kept for test or validation")
+    }
+
+    /// The same, if all are from validation documents.
+    pub fn for_validation(&self, labels: &Path) -> Result<Vec<Row>> {
+        self.only(labels, false, Use::Validation, "for training or test, and not for validation")
+    }
+
+    /// The paragraphs of training documents without labels, in an order that mixes the sources.
+    pub fn unlabelled(&self) -> Vec<Row> {
+        let lines = self.0.values().map(|(_, line)| line);
+        let mut lines: Vec<_> = lines.filter(|line| Use::of(&line.doc) == Use::Training).collect();
+        lines.sort_by_cached_key(|line| seeded_hash(&line.id));
+        lines.iter().map(|line| Row::new(line.id.clone(), &line.text, Labels::default())).collect()
+    }
+
+    fn only(&self, labels: &Path, with_unsure: bool, wanted: Use, other: &str) -> Result<Vec<Row>> {
+        let row = |ProseRow { row, document_use, .. }| {
             ensure!(
-                !is_held_out,
-                "{}, paragraph {:?}: its document is kept for test or validation; leave it out",
+                document_use == wanted,
+                "{}, paragraph {:?}: its document is {other}; leave it out",
                 labels.display(),
                 row.id
             );
             Ok(row)
         };
-        self.labelled(labels)?.into_iter().map(row).collect()
+        self.rows(labels, with_unsure)?.into_iter().map(row).collect()
+    }
+
+    fn rows(&self, labels: &Path, with_unsure: bool) -> Result<Vec<ProseRow>> {
+        let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+        for line in files::read_json_lines::<LabelLine>(labels)? {
+            let place = format!("{}, paragraph {:?}", labels.display(), line.id);
+            ensure!(seen.insert(line.id.clone()), "{place}: it is labelled twice; remove one");
+            if with_unsure || line.label != Verdict::Unsure {
+                rows.push(self.row(line).context(place)?);
+            }
+        }
+        ensure!(!rows.is_empty(), "{} has no plain or patronizing paragraphs", labels.display());
+        Ok(rows)
     }
 
     fn row(&self, LabelLine { id, label, sentences }: LabelLine) -> Result<ProseRow> {
@@ -137,19 +175,12 @@ impl Pool {
                 mark(&mut labels.words, canonical, &(*start..*end), category);
             }
         }
-        let is_key = canonical.words().iter().map(|word| {
-            let mut runs = sentences.iter().flat_map(|sentence| &sentence.key_words);
-            runs.any(|run| {
-                word.original_chars.start < run.end && run.start < word.original_chars.end
-            })
-        });
-        let bucket =
-            u32::from_str_radix(&sha256_hex(format!("221:{doc}").as_bytes())[..8], 16)? % 100;
-        Ok(ProseRow {
-            is_key: is_key.collect(),
-            row,
-            source: source.clone(),
-            is_held_out: bucket < HELD_OUT_BUCKETS,
-        })
+        if is_pcl {
+            let runs: Vec<_> = sentences.into_iter().flat_map(|it| it.key_words).collect();
+            labels.key_words = touched(canonical, &runs).collect();
+        } else if label == Verdict::Unsure {
+            *labels = Labels { grade: 1, categories_unknown: true, ..Labels::default() };
+        }
+        Ok(ProseRow { row, source: source.clone(), document_use: Use::of(doc) })
     }
 }

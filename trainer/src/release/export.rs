@@ -23,6 +23,9 @@ use crate::training::scoring;
 /// More validation average precision than this lost to int8 is worth a warning.
 const ACCEPTED_LOSS: f64 = 0.005;
 
+/// Common static hosts refuse a file of 25 MB.
+const LARGEST_FILE: usize = 20_000_000;
+
 /// A bundle's files by path.
 pub type Contents = BTreeMap<String, Vec<u8>>;
 
@@ -32,10 +35,19 @@ pub struct Title {
     pub version: String,
 }
 
-pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &Path) -> Result<()> {
+/// `prose` is more validation, which may be empty.
+pub fn write_bundle(
+    runs: &[FinishedRun],
+    corpus: &Corpus,
+    prose: Vec<Row>,
+    title: Title,
+    out: &Path,
+) -> Result<()> {
     runs.iter().try_for_each(|run| expect_exportable(&run.record.member, run.settings()))?;
     let split = common_split(runs.iter().map(|run| &run.record))?;
-    let validation = corpus.training(split)?.validation;
+    let mut validation = corpus.training(split)?.validation;
+    let from_corpus = validation.len();
+    validation.extend(prose);
 
     terminal::note(format_args!(
         "Scoring {} validation paragraphs before and after quantizing",
@@ -50,7 +62,10 @@ pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &P
     let raw = scoring::score(&checker, &validation)?;
     report_quantization_cost(&validation, &full_precision_scores(runs, &validation)?, &raw);
 
-    (manifest.calibration, manifest.thresholds) = calibrate(&validation, &raw);
+    let weighted = evenly_weighted(&validation, from_corpus);
+    let (rows, scores): (Vec<_>, Vec<_>) =
+        weighted.map(|at| (validation[at].clone(), raw[at].clone())).unzip();
+    (manifest.calibration, manifest.thresholds) = calibrate(&rows, &scores);
     let calibrated: Vec<_> =
         raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
     manifest.measured = measured(&pcl_points(&validation, &calibrated), manifest.thresholds.pcl);
@@ -59,6 +74,13 @@ pub fn write_bundle(runs: &[FinishedRun], corpus: &Corpus, title: Title, out: &P
     manifest.own_labels = corpus.is_own();
     manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev);
     write(&manifest, &contents, out)
+}
+
+/// The rows' indices, with those after the corpus's repeated until they have about as many positives.
+fn evenly_weighted(rows: &[Row], from_corpus: usize) -> impl Iterator<Item = usize> {
+    let positives = |rows: &[Row]| rows.iter().filter(|row| row.labels.is_pcl()).count().max(1);
+    let repeats = (positives(&rows[..from_corpus]) / positives(&rows[from_corpus..])).clamp(1, 4);
+    (0..from_corpus).chain(std::iter::repeat_n(from_corpus..rows.len(), repeats).flatten())
 }
 
 pub fn write(manifest: &Manifest, contents: &Contents, out: &Path) -> Result<()> {
@@ -84,12 +106,17 @@ fn uncalibrated_bundle(runs: &[FinishedRun], title: Title) -> Result<(Manifest, 
             name = format!("{name}-{}", members.len() + 1);
         }
         let (weights, tokenizer) = (quantize(&run.weights()?)?, run.tokenizer_json()?);
-        let member =
+        let mut member =
             Member::new(&name, run.record.identity.architecture.clone(), &weights, &tokenizer);
-        contents.extend([
-            (member.weights.path.clone(), weights),
-            (member.tokenizer.path.clone(), tokenizer),
-        ]);
+        let parts: Vec<_> =
+            weights.chunks(weights.len().div_ceil(weights.len().div_ceil(LARGEST_FILE))).collect();
+        if parts.len() > 1 {
+            member = member.with_weights_in(&parts);
+        }
+        contents.extend(
+            member.weight_files().zip(parts).map(|(file, part)| (file.path.clone(), part.to_vec())),
+        );
+        contents.insert(member.tokenizer.path.clone(), tokenizer);
         members.push(member);
     }
     let name = title.name.unwrap_or_else(|| {

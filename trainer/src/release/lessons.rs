@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use eyelevel_core::{Scores, logit, sigmoid};
 
 use crate::data::corpus::{Lesson, Part, Row, TrainingRows, unlabelled_rows};
+use crate::data::prose::Pool;
 use crate::release::teacher::{Blend, Teacher, Weighting};
 use crate::training::fine_tuning::{Sources, Teaching};
 use crate::training::recipe::{Outputs, Settings};
@@ -48,13 +49,15 @@ pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) ->
     let candidates = Teacher::find_all(&folders)?;
     let terms = candidates.iter().map(|it| it.record().terms.clone()).collect();
     let teachers = blend(candidates, settings, &rows.validation)?;
-    let taught = |part, mut rows: Vec<Row>, gold_share| {
-        for (scores, row) in teachers.scores_of(part, &rows)?.into_iter().zip(&mut rows) {
-            row.labels.in_every_epoch = scores.pcl >= WORTH_EVERY_EPOCH;
-            let scores = softened(scores, settings.temperature());
-            row.labels.lesson = Some(Lesson { scores, gold_share });
-        }
-        anyhow::Ok(rows)
+    let lesson = |scores: Scores, mut row: Row, gold_share| {
+        row.labels.in_every_epoch = scores.pcl >= WORTH_EVERY_EPOCH;
+        let scores = softened(scores, settings.temperature());
+        row.labels.lesson = Some(Lesson { scores, gold_share });
+        row
+    };
+    let taught = |part, rows: Vec<Row>, gold_share| {
+        let scored = teachers.scores_of(part, &rows)?.into_iter().zip(rows);
+        anyhow::Ok(Vec::from_iter(scored.map(|(scores, row)| lesson(scores, row, gold_share))))
     };
     rows.train = taught(Part::Train, std::mem::take(&mut rows.train), settings.gold_share())?;
 
@@ -68,6 +71,21 @@ pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) ->
             unlabelled_rows(&sources.extra.join(file))?,
             0.0,
         )?);
+    }
+    if let Some(prose) = settings.prose.as_ref().filter(|prose| prose.unlabelled) {
+        let labelled: HashSet<_> =
+            sources.labelled_prose(settings)?.into_iter().map(|row| row.id).collect();
+        let mut pool = Pool::read(&sources.extra.join(&prose.pool))?.unlabelled();
+        pool.retain(|row| !labelled.contains(&row.id));
+        let scored = teachers.scores_of_texts(&pool)?.into_iter().zip(pool);
+        let scored: Vec<_> =
+            scored.filter_map(|(scores, row)| Some(lesson(scores?, row, 0.0))).collect();
+        ensure!(
+            !scored.is_empty(),
+            "the chosen teachers ({}) have scored none of the pool; run `eyelevel score --pool`",
+            teachers.name()
+        );
+        unlabelled.extend(scored);
     }
     // News is syndicated, so a held-out paragraph can turn up under another id.
     let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::export;
-use crate::data::corpus::Corpus;
+use crate::data::corpus::{Corpus, Row};
 use crate::data::metrics::{average_precision, pcl_points};
 use crate::system::terminal;
 use crate::training::recipe::{Member, Settings};
@@ -16,9 +16,11 @@ pub fn expect_comparable(members: &[Member], try_mean: bool) -> Result<()> {
         settings().any(|settings| !settings.teachers.is_empty()),
         "no member has `teachers`; name folders written by `eyelevel score`, or use `eyelevel train`"
     );
+    let validation =
+        |it: &Settings| (it.split, it.prose.as_ref().and_then(|prose| prose.validation.clone()));
     ensure!(
-        settings().all(|one| settings().all(|other| one.split == other.split)),
-        "students are compared on validation, so they need the same `split`"
+        settings().all(|one| settings().all(|other| validation(one) == validation(other))),
+        "students are compared on validation, so they need the same `split` and `prose.validation`"
     );
     ensure!(
         !try_mean || members.len() > 1,
@@ -32,7 +34,12 @@ pub fn expect_comparable(members: &[Member], try_mean: bool) -> Result<()> {
 }
 
 /// By validation average precision. With `try_mean`, the mean of their weights competes, and wins a tie.
-pub fn best(runs: &[FinishedRun], try_mean: bool, corpus: &Corpus) -> Result<FinishedRun> {
+pub fn best(
+    runs: &[FinishedRun],
+    try_mean: bool,
+    corpus: &Corpus,
+    prose: &[Row],
+) -> Result<FinishedRun> {
     let mut candidates = Vec::new();
     let mut consider = |label: &str, run: FinishedRun, merit: f64| {
         terminal::note(format_args!("{label} has a validation average precision of {merit:.4}"));
@@ -44,7 +51,7 @@ pub fn best(runs: &[FinishedRun], try_mean: bool, corpus: &Corpus) -> Result<Fin
     }
     if try_mean {
         let mean = FinishedRun::mean(runs)?;
-        let rows = corpus.training(mean.settings().split)?.validation;
+        let rows = [&corpus.training(mean.settings().split)?.validation, prose].concat();
         let scores = export::full_precision_scores(std::slice::from_ref(&mean), &rows)?;
         consider("The mean of their weights", mean, average_precision(&pcl_points(&rows, &scores)));
     }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::data::corpus::Corpus;
+use super::pool_sample::PoolSample;
+use crate::data::corpus::{Corpus, unlabelled_rows};
 use crate::release::exits;
 use crate::system::files;
 
@@ -18,6 +19,8 @@ pub struct AddExits {
     /// More text to learn from: JSON Lines with an `id` and a `text`
     #[arg(long, value_name = "FILE")]
     transfer: Option<PathBuf>,
+    #[command(flatten)]
+    pool: PoolSample,
     /// The new bundle's folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -26,6 +29,9 @@ pub struct AddExits {
 impl AddExits {
     pub fn run(self) -> Result<()> {
         files::expect_free(&self.out)?;
-        exits::add(&self.bundle, &self.corpus, self.transfer.as_deref(), &self.out)
+        let mut texts =
+            self.transfer.as_deref().map(unlabelled_rows).transpose()?.unwrap_or_default();
+        texts.extend(self.pool.rows()?);
+        exits::add(&self.bundle, &self.corpus, texts, &self.out)
     }
 }

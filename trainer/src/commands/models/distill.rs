@@ -47,8 +47,9 @@ impl Distill {
         let folders: Vec<_> =
             members.iter().map(|member| training.out.join(&member.name)).collect();
         let runs = FinishedRun::find_all(&folders)?;
-        let best = students::best(&runs, try_mean, &training.corpus)?;
-        export::write_bundle(&[best], &training.corpus, Title { name, version }, &bundle)?;
+        let prose = training.sources().prose_validation(runs[0].settings())?;
+        let best = students::best(&runs, try_mean, &training.corpus, &prose)?;
+        export::write_bundle(&[best], &training.corpus, prose, Title { name, version }, &bundle)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::saved_scores::SavedScores;
 use crate::commands::options::{ModelArgs, SensitivityArgs};
-use crate::data::corpus::{self, Corpus, Part, unlabelled_rows};
+use crate::data::corpus::{self, Corpus, Part, Row, unlabelled_rows};
 use crate::data::prose::{Pool, ProseRow};
 use crate::release::evaluation::{Behaviour, Comparison, ProseSummary, Summary, html_report};
 use crate::system::{files, terminal};
@@ -115,10 +115,11 @@ impl Eval {
         let news = self.news.as_deref().map(unlabelled_rows).transpose()?;
         let prose = self.pool.as_ref().zip(self.prose.as_ref());
         let prose = prose.map(|(pool, labels)| Pool::read(pool)?.labelled(labels)).transpose()?;
-        let on_prose = |rows: Vec<ProseRow>| {
-            let scores =
-                scoring::score(&checker, &Vec::from_iter(rows.iter().map(|it| it.row.clone())))?;
-            anyhow::Ok(ProseSummary::new(&rows, &scores, &manifest.thresholds, sensitivity))
+        let prose_rows =
+            prose.as_ref().map(|rows| Vec::from_iter(rows.iter().map(|it| it.row.clone())));
+        let on_prose = |(labelled, rows): (Vec<ProseRow>, &Vec<Row>)| {
+            let scores = scoring::score(&checker, rows)?;
+            anyhow::Ok(ProseSummary::new(&labelled, &scores, &manifest.thresholds, sensitivity))
         };
         let on_corpus = |corpus: Corpus| {
             let part = self.part(&corpus, manifest.own_labels)?;
@@ -140,8 +141,13 @@ impl Eval {
             model: manifest.title(),
             sensitivity,
             corpus: self.data.clone().map(Corpus::new).map(on_corpus).transpose()?,
-            prose: prose.map(on_prose).transpose()?,
-            behaviour: Behaviour::measure(&checker, sensitivity, news.as_deref())?,
+            prose: prose.zip(prose_rows.as_ref()).map(on_prose).transpose()?,
+            behaviour: Behaviour::measure(
+                &checker,
+                sensitivity,
+                news.as_deref(),
+                prose_rows.as_deref(),
+            )?,
         })
     }
 

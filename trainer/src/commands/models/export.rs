@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::data::corpus::Corpus;
+use crate::data::prose::Pool;
 use crate::release::export::{self, Title};
 use crate::system::files;
 use crate::training::run::FinishedRun;
@@ -17,6 +18,12 @@ pub struct Export {
     runs: Vec<PathBuf>,
     #[command(flatten)]
     corpus: Corpus,
+    /// Also calibrate on labelled real prose, such as models/labels/validation.jsonl
+    #[arg(long, value_name = "FILE", requires = "pool")]
+    prose: Option<PathBuf>,
+    /// The folder of paragraphs that --prose labels
+    #[arg(long, value_name = "DIR", requires = "prose")]
+    pool: Option<PathBuf>,
     /// The bundle's folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -32,6 +39,17 @@ impl Export {
     pub fn run(self) -> Result<()> {
         files::expect_free(&self.out)?;
         let title = Title { name: self.name, version: self.model_version };
-        export::write_bundle(&FinishedRun::find_all(&self.runs)?, &self.corpus, title, &self.out)
+        let prose = self
+            .pool
+            .zip(self.prose)
+            .map(|(pool, labels)| Pool::read(&pool)?.for_validation(&labels));
+        let prose = prose.transpose()?.unwrap_or_default();
+        export::write_bundle(
+            &FinishedRun::find_all(&self.runs)?,
+            &self.corpus,
+            prose,
+            title,
+            &self.out,
+        )
     }
 }

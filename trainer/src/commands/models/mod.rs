@@ -6,9 +6,11 @@ mod bench;
 mod distill;
 mod eval;
 mod export;
+mod pool_sample;
 mod predict;
 mod saved_scores;
 mod score;
+mod texts_to_score;
 mod train;
 
 use std::process::ExitCode;

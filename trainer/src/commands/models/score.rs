@@ -8,6 +8,7 @@ use burn_core::tensor::Device;
 use eyelevel_core::bundle::quantize;
 use eyelevel_core::{Scorer, Tokenizer};
 
+use super::texts_to_score::TextsToScore;
 use crate::data::corpus::{Corpus, Part, Row};
 use crate::release::teacher::{self, Scored, Teacher};
 use crate::system::device::DeviceChoice;
@@ -17,23 +18,29 @@ use crate::training::recipe::Settings;
 use crate::training::run::FinishedRun;
 use crate::training::scoring;
 
+/// A kill loses at most this many, which take a large teacher a few minutes on two cores.
+const PARAGRAPHS_IN_A_FILE: usize = 2000;
+
 /// Save finished runs' scores, without text, for `eval --scores` and for students to learn from
 #[derive(clap::Args)]
 pub struct Score {
     /// The --out folder of `train`, or members' folders in it
     #[arg(value_name = "RUN", required = true)]
     runs: Vec<PathBuf>,
-    #[command(flatten)]
-    corpus: Corpus,
-    /// Each member gets a folder in here. Splits that it already has are passed over
+    /// The folder with the Don't Patronize Me! files, or your own labels in CSV, TSV or JSON Lines
+    #[arg(long, value_name = "DIR|FILE", required_unless_present_any = ["text", "pool"])]
+    data: Option<PathBuf>,
+    /// Each member gets a folder in here. What it has already scored is passed over
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The paragraphs to score
+    /// The paragraphs of --data to score
     #[arg(long, value_enum, value_delimiter = ',', default_value = "train,validation,dev,test")]
     splits: Vec<Part>,
     /// Also score unlabelled paragraphs: JSON Lines with an `id` and a `text`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "data")]
     transfer: Option<PathBuf>,
+    #[command(flatten)]
+    texts: TextsToScore,
     /// Where to score. The CPU does so in int8
     #[arg(long, default_value = "auto", value_name = "auto|cpu|cuda[:N]")]
     device: DeviceChoice,
@@ -45,9 +52,10 @@ pub struct Score {
 impl Score {
     pub fn run(self) -> Result<()> {
         let (runs, backend) = (FinishedRun::find_all(&self.runs)?, Backend::open(self.device)?);
+        let texts = self.texts.rows()?;
         for run in &runs {
             let folder = self.out.join(&run.record.member);
-            self.score(run, &folder, &backend)?;
+            self.score(run, &texts, &folder, &backend)?;
             if self.compress {
                 Teacher::of_run(&folder, run, backend.is_cpu())?
                     .map_or(Ok(()), Teacher::compress)?;
@@ -56,16 +64,25 @@ impl Score {
         Ok(())
     }
 
-    fn score(&self, run: &FinishedRun, folder: &Path, backend: &Backend) -> Result<()> {
+    fn score(
+        &self,
+        run: &FinishedRun,
+        texts: &[Row],
+        folder: &Path,
+        backend: &Backend,
+    ) -> Result<()> {
         let name = &run.record.member;
         let saved = || Teacher::of_run(folder, run, backend.is_cpu());
         let mut parts = self.rows(run.settings())?;
+        let mut texts = texts.to_vec();
         if let Some(saved) = saved()? {
+            let known = saved.texts()?;
+            texts.retain(|row| known.of(row).is_none());
             for (part, rows) in parts.extract_if(.., |(part, _)| saved.has(*part)) {
                 saved.scores_of(part, &rows).context("choose another --out")?;
             }
         }
-        if parts.is_empty() {
+        if parts.is_empty() && texts.is_empty() {
             terminal::note(format_args!(
                 "`{name}` has already been scored in {}",
                 folder.display()
@@ -83,20 +100,38 @@ impl Score {
                 part.name()
             ));
             let scores = score(&scorer, &run.record.identity.architecture, &rows)?;
-            teacher::save(folder, saved()?, run, backend.is_cpu(), &Scored { part, rows, scores })?;
+            teacher::save(
+                folder,
+                saved()?,
+                run,
+                backend.is_cpu(),
+                Some(&Scored { part, rows, scores }),
+            )?;
+        }
+        if !texts.is_empty() {
+            terminal::note(format_args!(
+                "Scoring {} with `{name}`",
+                terminal::counted(texts.len(), "new paragraph")
+            ));
+            teacher::save(folder, saved()?, run, backend.is_cpu(), None)?;
+        }
+        for rows in texts.chunks(PARAGRAPHS_IN_A_FILE) {
+            let scores = score(&scorer, &run.record.identity.architecture, rows)?;
+            teacher::texts::add(folder, run.settings().outputs(), rows, &scores)?;
         }
         terminal::note(format_args!("Wrote the scores of `{name}` to {}", folder.display()));
         Ok(())
     }
 
     fn rows(&self, settings: &Settings) -> Result<Vec<(Part, Vec<Row>)>> {
+        let Some(corpus) = self.data.clone().map(Corpus::new) else { return Ok(Vec::new()) };
         let mut parts: BTreeSet<_> = self.splits.iter().copied().collect();
         parts.extend(self.transfer.as_ref().map(|_| Part::Transfer));
         // Scores for rows that it has learned by heart must not pass for a test.
         if settings.train_on_dev {
             parts.remove(&Part::Dev);
         }
-        let rows = |part: Part| part.rows(&self.corpus, settings.split, self.transfer.as_deref());
+        let rows = |part: Part| part.rows(&corpus, settings.split, self.transfer.as_deref());
         ensure!(
             !parts.is_empty(),
             "a member that was trained on dev gets no dev scores; choose other --splits"

@@ -29,7 +29,7 @@ pub struct Train {
     pub recipe: PathBuf,
     #[command(flatten)]
     pub corpus: Corpus,
-    /// The folder with the side corpora, backtranslations and transfer text that the recipe names [default: --data]
+    /// The folder with the side corpora, backtranslations, transfer text and pool that the recipe names [default: --data]
     #[arg(long, value_name = "DIR")]
     extra: Option<PathBuf>,
     /// Each member gets a folder in here
@@ -65,15 +65,19 @@ impl Train {
         Ok(members)
     }
 
-    /// Returns an exit code if it stops before the members have finished.
-    pub fn train(&self, members: &[Member]) -> Result<Option<ExitCode>> {
-        let backend = Backend::open(self.device)?;
-        let sources = Sources {
+    pub fn sources(&self) -> Sources<'_> {
+        Sources {
             corpus: &self.corpus,
             extra: self.extra.as_deref().unwrap_or(self.corpus.folder()),
             recipe_folder: files::folder_of(&self.recipe),
             teach: lessons::teach,
-        };
+        }
+    }
+
+    /// Returns an exit code if it stops before the members have finished.
+    pub fn train(&self, members: &[Member]) -> Result<Option<ExitCode>> {
+        let backend = Backend::open(self.device)?;
+        let sources = self.sources();
         revisions::resume(&self.out)?;
         check(members, &sources)?;
         if self.dry_run {

@@ -80,7 +80,7 @@ pub fn translated_rows(file: &Path, rows: &[Row]) -> Result<Vec<Row>> {
         .collect();
     let translated = |row: &Row| {
         let text = kept.get(&(row.id.as_str(), source_hash(row)))?;
-        let labels = Labels { words: Vec::new(), ..row.labels.clone() };
+        let labels = Labels { words: Vec::new(), key_words: Vec::new(), ..row.labels.clone() };
         Some(Row::new(format!("{}-fr", row.id), text, labels))
     };
     let translated: Vec<_> = rows.iter().filter_map(translated).collect();

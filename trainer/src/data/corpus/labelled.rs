@@ -9,7 +9,7 @@ use eyelevel_core::{Category, PerCategory};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::spans::{CORPUS_NAMES, locate, mark};
+use super::spans::{CORPUS_NAMES, locate, mark, touched};
 use super::{Labels, Row};
 use crate::system::table::{Columns, TableRow, TableRows};
 use crate::system::terminal::{counted, warn_once};
@@ -41,6 +41,9 @@ struct Span {
     text: Option<String>,
     start: Option<usize>,
     end: Option<usize>,
+    /// Runs of its words that an editor would circle.
+    #[serde(default)]
+    key_words: Vec<String>,
 }
 
 pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
@@ -90,10 +93,20 @@ fn labelled(TableRow { line, cells }: TableRow) -> Result<Option<Labelled>> {
     );
     let mut labels = Labels { grade: if is_pcl { 4 } else { 0 }, ..Labels::default() };
     labels.words = vec![PerCategory::default(); row.text.words().len()];
+    let mut key_runs = Vec::new();
     for span in &spans {
-        let category = category(&span.category)?;
+        let (category, chars) = (category(&span.category)?, span.chars(text)?);
         labels.categories[category] = true;
-        mark(&mut labels.words, &row.text, &span.chars(text)?, category);
+        mark(&mut labels.words, &row.text, &chars, category);
+        let own: String = text.chars().take(chars.end).skip(chars.start).collect();
+        for words in &span.key_words {
+            let run = locate(&own, words, 0)
+                .with_context(|| format!("the key words {words:?} are not in their span"))?;
+            key_runs.push(chars.start + run.start..chars.start + run.end);
+        }
+    }
+    if !key_runs.is_empty() {
+        labels.key_words = touched(&row.text, &key_runs).collect();
     }
     // Spans that leave out one of its categories would teach that no word has it.
     if is_pcl && (spans.is_empty() || named.iter().any(|&category| !labels.categories[category])) {
@@ -161,6 +174,7 @@ fn spans_in(cell: Value) -> Result<Vec<Span>> {
             text: Some(words.trim().into()),
             start: None,
             end: None,
+            key_words: Vec::new(),
         })
     };
     let spans = match cell {
@@ -224,6 +238,18 @@ mod tests {
         assert_eq!(labels[1].categories.0, [true, false, false, false, true, false, false]);
         let known = labels.iter().map(|it| (it.is_pcl(), !it.categories_unknown, it.words.len()));
         assert!(known.eq([(true, true, 4), (true, true, 0), (true, false, 0), (false, true, 2)]));
+    }
+
+    #[test]
+    fn key_words_are_found_inside_their_span() {
+        let row = r#"{"text": "Poor souls. Café poor souls wait", "label": true, "spans": [{"category": "compassion", "text": "Café poor souls", "key_words": ["souls"]}]}"#;
+        assert_eq!(
+            read(row).unwrap()[0].labels.key_words,
+            [false, false, false, false, true, false]
+        );
+        let message =
+            format!("{:#}", read(&row.replace(r#"["souls"]"#, r#"["wait"]"#)).unwrap_err());
+        assert!(message.contains("are not in their span"), "{message}");
     }
 
     #[test]

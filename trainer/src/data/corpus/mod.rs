@@ -8,6 +8,7 @@ mod spans;
 mod validation;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,7 +21,7 @@ pub use labelled::read_labelled;
 use own::OwnLabels;
 pub use part::{Part, unlabelled_rows};
 use spans::Spans;
-pub use spans::mark;
+pub use spans::{mark, touched};
 pub use validation::Split;
 
 /// What every model trained on this corpus has to say about itself.
@@ -71,6 +72,8 @@ pub struct Labels {
     pub categories_unknown: bool,
     /// For each canonical word, the categories of the spans that it lies in. Empty if spans are unknown.
     pub words: Vec<PerCategory<bool>>,
+    /// For each canonical word, whether an editor would circle it. Empty if nobody has said.
+    pub key_words: Vec<bool>,
     pub lesson: Option<Lesson>,
     /// Whether to train on it in every epoch, as on a positive.
     pub in_every_epoch: bool,
@@ -87,6 +90,11 @@ pub struct Lesson {
 impl Labels {
     pub fn is_pcl(&self) -> bool {
         self.grade >= 2
+    }
+
+    /// Whether any of these words is in a span.
+    pub fn marks_any(&self, words: Range<usize>) -> bool {
+        self.words.get(words).is_some_and(|words| words.iter().any(|marks| marks.0.contains(&true)))
     }
 }
 

@@ -98,10 +98,15 @@ pub fn mark(
     chars: &Range<usize>,
     category: Category,
 ) {
-    for (word, label) in canonical.words().iter().zip(labels) {
-        label[category] |=
-            word.original_chars.start < chars.end && chars.start < word.original_chars.end;
+    for (is_touched, label) in touched(canonical, std::slice::from_ref(chars)).zip(labels) {
+        label[category] |= is_touched;
     }
+}
+
+/// For each word, whether one of these runs of characters touches it.
+pub fn touched(canonical: &Canonical, runs: &[Range<usize>]) -> impl Iterator<Item = bool> {
+    let words = canonical.words().iter().map(|word| &word.original_chars);
+    words.map(move |word| runs.iter().any(|run| word.start < run.end && run.start < word.end))
 }
 
 /// The occurrence of `span` nearest to `start`. The corpus's offsets are often a character off.

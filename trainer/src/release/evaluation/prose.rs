@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use eyelevel_core::{Scores, Sensitivity, Thresholds};
+use eyelevel_core::{PerCategory, Scores, Sensitivity, Thresholds};
 use serde::Serialize;
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::summary::Figures;
 use crate::data::metrics::{Counts, Point, average_precision, bootstrap_interval};
@@ -19,8 +18,9 @@ pub struct ProseSummary {
     average_precision: f64,
     /// One counts as named if any of its words is highlighted.
     sentences: Figures,
-    /// Highlighted words, against the key words.
+    /// For a model without key words, its highlighted words stand in.
     key_words: Figures,
+    categories: PerCategory<Figures>,
     sources: BTreeMap<String, Figures>,
 }
 
@@ -33,8 +33,8 @@ impl ProseSummary {
     ) -> Self {
         let threshold = thresholds.pcl.at(sensitivity);
         let (mut points, mut sources) = (Vec::new(), BTreeMap::<_, Vec<Point>>::new());
-        let (mut sentences, mut words) = (Vec::new(), Vec::new());
-        for (ProseRow { row, source, is_key, .. }, scores) in rows.iter().zip(scores) {
+        let (mut sentences, mut words, mut named) = (Vec::new(), Vec::new(), Vec::new());
+        for (ProseRow { row, source, .. }, scores) in rows.iter().zip(scores) {
             let point = (scores.pcl, row.labels.is_pcl());
             points.push(point);
             sources.entry(source.clone()).or_default().push(point);
@@ -42,16 +42,14 @@ impl ProseSummary {
             let highlights = thresholds.highlights(scores, sensitivity);
             let is_marked: Vec<_> =
                 highlights.iter().map(|marks| marks.0.contains(&true)).collect();
-            words.extend(is_marked.iter().copied().zip(is_key.iter().copied()));
-            for (start, sentence) in row.text.text().split_sentence_bound_indices() {
-                let word_at = |byte| {
-                    row.text.words().partition_point(|word| word.canonical_bytes.start < byte)
-                };
-                let own = word_at(start)..word_at(start + sentence.len());
-                let is_at_fault =
-                    row.labels.words[own.clone()].iter().any(|marks| marks.0.contains(&true));
-                sentences.push((is_marked[own].contains(&true), is_at_fault));
+            let found =
+                thresholds.key_words(scores, sensitivity).unwrap_or_else(|| is_marked.clone());
+            let is_key = |word| row.labels.key_words.get(word) == Some(&true);
+            words.extend(found.into_iter().enumerate().map(|(word, found)| (found, is_key(word))));
+            for own in row.text.sentences().into_iter().map(|sentence| sentence.words) {
+                sentences.push((is_marked[own.clone()].contains(&true), row.labels.marks_any(own)));
             }
+            named.push((thresholds.categories_of(scores, sensitivity), row.labels.categories));
         }
         Self {
             paragraphs: rows.len(),
@@ -60,6 +58,10 @@ impl ProseSummary {
             average_precision: average_precision(&points),
             sentences: Counts::of(sentences).into(),
             key_words: Counts::of(words).into(),
+            categories: PerCategory::from_fn(|category| {
+                Counts::of(named.iter().map(|(found, actual)| (found[category], actual[category])))
+                    .into()
+            }),
             sources: sources
                 .into_iter()
                 .map(|(name, points)| (name, Counts::at(&points, threshold).into()))
@@ -77,7 +79,9 @@ impl fmt::Display for ProseSummary {
             ("key words", &self.key_words),
         ];
         let sources = self.sources.iter().map(|(name, figures)| (name.as_str(), figures));
-        Figures::write_tables(out, [outputs, sources.collect()])?;
+        let categories =
+            self.categories.iter().map(|(category, figures)| (category.slug(), figures));
+        Figures::write_tables(out, [outputs, categories.collect(), sources.collect()])?;
         let [low, high] = self.f1_interval;
         writeln!(out, "{:<20} {:.3} (95% interval {low:.3} to {high:.3})", "PCL F1", self.pcl.f1)?;
         writeln!(out, "{:<20} {:.3}", "average precision", self.average_precision)
@@ -88,7 +92,7 @@ impl fmt::Display for ProseSummary {
 mod tests {
     use std::path::Path;
 
-    use eyelevel_core::{PclThresholds, PerCategory};
+    use eyelevel_core::PclThresholds;
 
     use super::*;
     use crate::data::prose::Pool;

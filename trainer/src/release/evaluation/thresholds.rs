@@ -22,9 +22,26 @@ pub fn fit_thresholds(rows: &[Row], scores: &[Scores]) -> Thresholds {
         category_points(&known.0, &known.1, category).into_iter().zip(&known.1).map(gate).collect()
     }));
     let with = |highlight| Thresholds::new(pcl, categories, highlight);
-    with(best_of_grid(20, |highlight| {
+    let mut thresholds = with(best_of_grid(20, |highlight| {
         Counts::of_highlights(rows, scores, &with(highlight), Sensitivity::Normal).f1()
-    }))
+    }));
+    if scores.iter().any(|scores| !scores.key_words.is_empty()) {
+        thresholds.key_word = Some(key_word_threshold(rows, scores, &thresholds));
+    }
+    thresholds
+}
+
+/// On the rows whose key words are known. Without any, all shares tie, and it is a half.
+fn key_word_threshold(rows: &[Row], scores: &[Scores], others: &Thresholds) -> f32 {
+    best_of_grid(20, |share| {
+        let mut thresholds = others.clone();
+        thresholds.key_word = Some(share);
+        let words = rows.iter().zip(scores).flat_map(|(row, scores)| {
+            let found = thresholds.key_words(scores, Sensitivity::Normal).unwrap_or_default();
+            found.into_iter().zip(row.labels.key_words.iter().copied())
+        });
+        Counts::of(words).f1()
+    })
 }
 
 /// For calibrated scores, the threshold that maximises F-beta is the best F-beta over 1 + beta².

@@ -12,7 +12,7 @@ use eyelevel_core::bundle::{Exit, FileEntry, Manifest};
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Platt, Scorer, Tokenizer, sigmoid};
 
-use crate::data::corpus::{Corpus, Row, Split, unlabelled_rows};
+use crate::data::corpus::{Corpus, Row, Split};
 use crate::release::export::{self, Contents};
 use crate::release::probes;
 use crate::system::parallel::{block_on, in_shares};
@@ -25,8 +25,8 @@ const MOST_LOST: f64 = 0.01;
 /// An exit that fewer windows take is not worth its risk.
 const LEAST_LEAVING: f64 = 0.03;
 
-/// A window's mean state at each stop, and last its logits.
-type Trace = Vec<Vec<f32>>;
+/// For each sentence of a window, or else for all of it: its mean state at each stop, and last its logits.
+type Trace = Vec<Vec<Vec<f32>>>;
 
 /// Where exits are tried, and what makes a window flagged at any sensitivity.
 struct Plan {
@@ -36,7 +36,7 @@ struct Plan {
     threshold: f32,
 }
 
-pub fn add(bundle: &Path, corpus: &Corpus, transfer: Option<&Path>, out: &Path) -> Result<()> {
+pub fn add(bundle: &Path, corpus: &Corpus, transfer: Vec<Row>, out: &Path) -> Result<()> {
     let mut manifest = Manifest::from_json(&files::read(&bundle.join(Manifest::FILE))?)?;
     let [member] = &mut manifest.members[..] else {
         bail!("{} has several members, and exits need one; distil it first", bundle.display());
@@ -50,11 +50,11 @@ pub fn add(bundle: &Path, corpus: &Corpus, transfer: Option<&Path>, out: &Path) 
     }
     let (architecture, weights) = (&member.architecture, &member.weights.path);
     let tokenizer = Tokenizer::new(&contents[&member.tokenizer.path], architecture)?;
-    let scorer =
-        Scorer::on_cpu(tokenizer, architecture, weights, &contents[weights], &Device::flex())?;
+    let bytes = member.read_weights(|file| anyhow::Ok(&contents[&file.path]))?;
+    let scorer = Scorer::on_cpu(tokenizer, architecture, weights, &bytes, &Device::flex())?;
 
     let mut rows = corpus.training(Split::of_bundle(&manifest)?)?;
-    rows.train.extend(transfer.map(unlabelled_rows).transpose()?.into_iter().flatten());
+    rows.train.extend(transfer);
     let plan = Plan::new(&manifest);
     let exits = plan.fit(&trace(&scorer, &plan.stops, &rows.train)?)?;
     plan.validate(&exits, &trace(&scorer, &plan.stops, &rows.validation)?)?;
@@ -80,6 +80,11 @@ fn trace(scorer: &Scorer, stops: &[usize], rows: &[Row]) -> Result<Vec<Trace>> {
     traces
 }
 
+/// The PCL logit that an exit at this stop gives a window.
+fn highest_estimate(exit: &Exit, stop: usize, trace: &Trace) -> f32 {
+    trace.iter().map(|part| exit.estimate(&part[stop])[0]).fold(f32::MIN, f32::max)
+}
+
 impl Plan {
     fn new(manifest: &Manifest) -> Self {
         let (layers, thresholds) =
@@ -99,12 +104,12 @@ impl Plan {
         self.calibration.apply(sigmoid(logit))
     }
 
-    fn logits<'a>(&self, trace: &'a Trace) -> &'a [f32] {
-        &trace[self.stops.len()]
+    fn score(&self, trace: &Trace) -> f32 {
+        self.calibrated(trace.iter().map(|part| part[self.stops.len()][0]).fold(f32::MIN, f32::max))
     }
 
     fn is_flagged(&self, trace: &Trace) -> bool {
-        self.calibrated(self.logits(trace)[0]) >= self.threshold
+        self.score(trace) >= self.threshold
     }
 
     fn fit(&self, traces: &[Trace]) -> Result<Vec<Exit>> {
@@ -116,18 +121,18 @@ impl Plan {
         let (mut staying, mut exits) = (Vec::from_iter(traces), Vec::new());
         for (stop, &after) in self.stops.iter().enumerate() {
             let lines = ridge::fit(&Vec::from_iter(
-                traces.iter().map(|it| (&it[stop][..], self.logits(it))),
+                traces.iter().flatten().map(|it| (&it[stop][..], &it[self.stops.len()][..])),
             ));
             let weight = lines.iter().flat_map(|line| line.0.clone()).collect();
             let exit =
                 Exit { after, weight, bias: std::array::from_fn(|at| lines[at].1), bar: 0.0 };
 
             let mut ranked: Vec<_> =
-                staying.iter().map(|&it| (exit.estimate(&it[stop])[0], it)).collect();
+                staying.iter().map(|&it| (highest_estimate(&exit, stop, it), it)).collect();
             ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
             let guess = |&(estimate, trace): &(f32, &Trace)| Guess {
                 estimate: self.calibrated(estimate),
-                score: self.calibrated(self.logits(trace)[0]),
+                score: self.score(trace),
             };
             let leaving =
                 bar::leaving(&Vec::from_iter(ranked.iter().map(guess)), self.threshold, flagged);
@@ -145,13 +150,11 @@ impl Plan {
 
     fn validate(&self, exits: &[Exit], traces: &[Trace]) -> Result<()> {
         let leaves_after = |trace: &Trace| {
-            let mut stops = self.stops.iter().zip(trace);
-            let takes = |exit: &Exit, stop: usize, mean| {
-                exit.after == stop && exit.estimate(mean)[0] < exit.bar
+            let takes = |exit: &&Exit| {
+                let stop = self.stops.iter().position(|&stop| stop == exit.after);
+                stop.is_some_and(|stop| highest_estimate(exit, stop, trace) < exit.bar)
             };
-            stops
-                .find(|&(&stop, mean)| exits.iter().any(|exit| takes(exit, stop, mean)))
-                .map(|(&stop, _)| stop)
+            exits.iter().find(takes).map(|exit| exit.after)
         };
         let flagged: Vec<_> = traces.iter().filter(|trace| self.is_flagged(trace)).collect();
         let lost = flagged.iter().filter_map(|trace| leaves_after(trace)).count();

@@ -62,40 +62,61 @@ impl Blend {
         self.members.iter().map(name).collect::<Vec<_>>().join(" + ")
     }
 
-    /// Each output's mean over the members that have it. Word scores too low to be saved count as 0.
+    /// The weighted mean for each row of a part.
     pub fn scores_of(&self, part: Part, rows: &[Row]) -> Result<Vec<Scores>> {
-        let mut by_member = Vec::new();
-        for (member, weight) in &self.members {
-            by_member.push((*weight as f32, member.outputs(), member.scores_of(part, rows)?));
-        }
-        let of_row = |(at, row): (usize, &Row)| {
-            let mean = |score: &dyn Fn(Outputs, &Scores) -> Option<f32>| {
-                let known = by_member.iter().filter_map(|(weight, outputs, scores)| {
-                    Some((weight, score(*outputs, scores[at])?))
-                });
-                let weights: f32 = known.clone().map(|(weight, _)| weight).sum();
-                known.map(|(weight, score)| weight * score).sum::<f32>() / weights.max(1.0)
-            };
-            let word = |word: usize| {
-                PerCategory::from_fn(|category| {
-                    mean(&|outputs, scores| {
-                        outputs
-                            .words
-                            .then(|| scores.words.get(word).map_or(0.0, |word| word[category]))
-                    })
-                })
-            };
-            Scores::new(
-                mean(&|outputs, scores| outputs.pcl.then_some(scores.pcl)),
-                PerCategory::from_fn(|category| {
-                    mean(&|outputs, scores| {
-                        outputs.categories[category].then_some(scores.categories[category])
-                    })
-                }),
-                (0..row.text.words().len()).map(word).collect(),
-            )
-        };
+        let by_member: Vec<_> =
+            self.members().map(|it| it.scores_of(part, rows)).collect::<Result<_>>()?;
+        let of_row = |(at, row)| self.mean(row, by_member.iter().map(|scores| Some(scores[at])));
         Ok(rows.iter().enumerate().map(of_row).collect())
+    }
+
+    /// The same for any text, over the members that have scored it. None if none has.
+    pub fn scores_of_texts(&self, rows: &[Row]) -> Result<Vec<Option<Scores>>> {
+        let by_member: Vec<_> = self.members().map(Teacher::texts).collect::<Result<_>>()?;
+        let of_row = |row| {
+            let found: Vec<_> = by_member.iter().map(|texts| texts.of(row)).collect();
+            found.iter().any(Option::is_some).then(|| self.mean(row, found.into_iter()))
+        };
+        Ok(rows.iter().map(of_row).collect())
+    }
+
+    /// Each output's mean over the members that have it. Word scores too low to be saved count as 0.
+    fn mean<'a>(&self, row: &Row, by_member: impl Iterator<Item = Option<&'a Scores>>) -> Scores {
+        let present = self.members.iter().zip(by_member);
+        let present: Vec<_> = present
+            .filter_map(|((member, weight), scores)| {
+                Some((*weight as f32, member.outputs(), scores?))
+            })
+            .collect();
+        let mean = |score: &dyn Fn(Outputs, &Scores) -> Option<f32>| {
+            let known = present
+                .iter()
+                .filter_map(|(weight, outputs, scores)| Some((weight, score(*outputs, scores)?)));
+            let weights: f32 = known.clone().map(|(weight, _)| weight).sum();
+            known.map(|(weight, score)| weight * score).sum::<f32>() / weights.max(1.0)
+        };
+        let word = |word: usize| {
+            PerCategory::from_fn(|category| {
+                mean(&|outputs, scores| {
+                    outputs.words.then(|| scores.words.get(word).map_or(0.0, |word| word[category]))
+                })
+            })
+        };
+        let words = 0..row.text.words().len();
+        let mut blended = Scores::new(
+            mean(&|outputs, scores| outputs.pcl.then_some(scores.pcl)),
+            PerCategory::from_fn(|category| {
+                mean(&|outputs, scores| {
+                    outputs.categories[category].then_some(scores.categories[category])
+                })
+            }),
+            words.clone().map(word).collect(),
+        );
+        if present.iter().any(|(.., scores)| !scores.key_words.is_empty()) {
+            blended.key_words =
+                words.map(|word| mean(&|_, it| it.key_words.get(word).copied())).collect();
+        }
+        blended
     }
 }
 

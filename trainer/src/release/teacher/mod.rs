@@ -2,8 +2,10 @@
 //! ensembles and evaluation need. docs/formats.md describes the folder.
 
 mod blend;
+mod cells;
 mod storage;
 mod tables;
+pub mod texts;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -16,11 +18,14 @@ use serde::{Deserialize, Serialize};
 use crate::data::corpus::{Part, Row};
 use crate::system::files;
 use crate::training::recipe::Outputs;
-use crate::training::run::{FinishedRun, LOG_FILE, RunRecord};
+use crate::training::run::{FinishedRun, LOG_FILE, RECORD_FILE, RunRecord, TOKENIZER_FILE};
 pub use blend::{Blend, Weighting};
 use storage::Storage;
+use texts::Texts;
 
 const CARD_FILE: &str = "teacher.json";
+/// Gzipped, and with key words or shards of text.
+const NEWEST_FORMAT: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct TeacherCard {
@@ -46,32 +51,48 @@ pub struct Scored {
     pub scores: Vec<Scores>,
 }
 
-/// Makes the member's folder, or adds a part to what `earlier` read from it.
+/// Makes the member's folder, or adds to what `earlier` read from it. Without a part, it is made ready for [`texts`].
 pub fn save(
     folder: &Path,
     earlier: Option<Teacher>,
     run: &FinishedRun,
     int8: bool,
-    scored: &Scored,
+    scored: Option<&Scored>,
 ) -> Result<()> {
     let is_new = earlier.is_none();
-    let storage = earlier.as_ref().map_or(Storage::Plain, Teacher::storage);
-    let mut hashes = earlier.map(|teacher| teacher.card.texts_sha256).unwrap_or_default();
-    hashes.insert(scored.part, texts_sha256(&scored.rows));
-    let card = TeacherCard {
-        format: storage.format(),
-        run: run.record.clone(),
-        int8,
-        texts_sha256: hashes,
-    };
+    let needs_newest = scored.is_none() || run.record.identity.architecture.head.sentences;
+    let mut card = earlier.map_or_else(
+        || TeacherCard { format: 1, run: run.record.clone(), int8, texts_sha256: BTreeMap::new() },
+        |teacher| teacher.card,
+    );
+    if scored.is_none() && card.format == NEWEST_FORMAT {
+        return Ok(());
+    } else if needs_newest {
+        card.format = NEWEST_FORMAT;
+    }
+    card.texts_sha256.extend(scored.map(|it| (it.part, texts_sha256(&it.rows))));
+    let storage = Storage::of_format(card.format);
     // The card goes last, and a part counts only once it is named there.
     let fill = |folder: &Path| {
-        tables::add(folder, storage, run.settings().outputs(), scored)?;
-        let log = files::read(&run.folder.join(LOG_FILE))?;
-        files::write_packed(&storage.find(folder, LOG_FILE), &log)?;
+        scored.map_or(Ok(()), |it| tables::add(folder, storage, run.settings().outputs(), it))?;
+        if run.folder.join(LOG_FILE).exists() {
+            let log = files::read(&run.folder.join(LOG_FILE))?;
+            files::write_packed(&storage.find(folder, LOG_FILE), &log)?;
+        }
+        // An adapter is small, and with it the folder can score more text.
+        if is_new && run.record.base.is_some() {
+            for name in [&run.record.best.weights_file(), TOKENIZER_FILE, RECORD_FILE] {
+                files::write(&folder.join(name), &files::read(&run.folder.join(name))?)?;
+            }
+        }
         files::write_json(&folder.join(CARD_FILE), &card)
     };
-    if is_new { files::write_folder(folder, fill) } else { fill(folder) }
+    if !is_new {
+        return fill(folder);
+    }
+    // Another shard's job may have made it meanwhile.
+    let is_made = || scored.is_none() && matches!(Teacher::of_run(folder, run, int8), Ok(Some(_)));
+    files::write_folder(folder, fill).or_else(|error| if is_made() { Ok(()) } else { Err(error) })
 }
 
 fn texts_sha256(rows: &[Row]) -> String {
@@ -129,16 +150,14 @@ impl Teacher {
 
     fn open(folder: PathBuf) -> Result<Self> {
         let path = folder.join(CARD_FILE);
-        let card: TeacherCard = from_versioned_json(
-            &path.display().to_string(),
-            &files::read(&path)?,
-            Storage::NEWEST.format(),
-        )?;
-        let scores = tables::read(
-            &folder,
-            Storage::of_format(card.format),
-            card.run.identity.settings.outputs(),
-        )?;
+        let card: TeacherCard =
+            from_versioned_json(&path.display().to_string(), &files::read(&path)?, NEWEST_FORMAT)?;
+        let (storage, outputs) =
+            (Storage::of_format(card.format), card.run.identity.settings.outputs());
+        let scores = match card.texts_sha256.is_empty() {
+            true => HashMap::new(),
+            false => tables::read(&folder, storage, outputs)?,
+        };
         Ok(Self { folder, card, scores })
     }
 
@@ -146,7 +165,7 @@ impl Teacher {
         Storage::of_format(self.card.format)
     }
 
-    /// Changes the folder to version 2. A kill leaves it whole in one version or the other.
+    /// Changes a folder of version 1 to version 2. A kill leaves it whole in one version or the other.
     pub fn compress(mut self) -> Result<()> {
         let mut names = vec![tables::SCORES_FILE, tables::WORDS_FILE, LOG_FILE];
         names.retain(|name| self.folder.join(name).exists());
@@ -154,7 +173,7 @@ impl Teacher {
             let contents = files::read_unpacked(&self.storage().find(&self.folder, name))?;
             files::write_packed(&Storage::Gzipped.path(&self.folder, name), &contents)?;
         }
-        self.card.format = Storage::Gzipped.format();
+        self.card.format = self.card.format.max(Storage::Gzipped.format());
         files::write_json(&self.folder.join(CARD_FILE), &self.card)?;
         names.iter().try_for_each(|name| files::remove(&self.folder.join(name)))
     }
@@ -170,6 +189,10 @@ impl Teacher {
 
     pub fn outputs(&self) -> Outputs {
         self.card.run.identity.settings.outputs()
+    }
+
+    pub fn texts(&self) -> Result<Texts> {
+        Texts::read(&self.folder, self.outputs())
     }
 
     /// The scores of `rows`, which must be the whole of `part` as it was scored.

@@ -1,4 +1,4 @@
-//! The two versions of a member's folder, which differ only in compression.
+//! Whether the files of a member's folder are compressed, as they are from version 2.
 
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,6 @@ pub enum Storage {
 }
 
 impl Storage {
-    pub const NEWEST: Self = Self::Gzipped;
-
     pub fn of_format(format: u32) -> Self {
         if format < Self::Gzipped.format() { Self::Plain } else { Self::Gzipped }
     }

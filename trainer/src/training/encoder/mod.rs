@@ -55,7 +55,7 @@ fn from_bundle(read: impl Fn(&str) -> Result<Vec<u8>>) -> Result<EncoderFiles> {
         file.verify(&contents)?;
         anyhow::Ok(contents)
     };
-    let weights = dequantize(&member.weights.path, &verified(&member.weights)?)?;
+    let weights = dequantize(&member.weights.path, &member.read_weights(|file| read(&file.path))?)?;
     Ok(EncoderFiles {
         pretrained: Pretrained::from_parts(member.architecture.encoder.clone(), weights),
         tokenizer_json: verified(&member.tokenizer)?,

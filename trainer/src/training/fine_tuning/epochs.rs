@@ -22,8 +22,15 @@ pub fn batches<'a>(
     let (mut chosen, mut negatives): (Vec<_>, Vec<_>) =
         examples.iter().partition(|example| example.in_every_epoch);
     if let Some(ratio) = settings.negatives_per_positive {
-        negatives.shuffle(&mut rng);
-        negatives.truncate((chosen.len() as f64 * ratio).ceil() as usize);
+        let count = negatives.len().min((chosen.len() as f64 * ratio).ceil() as usize);
+        if settings.negatives_in_turn {
+            negatives.shuffle(&mut ChaCha8Rng::seed_from_u64(settings.seed));
+            let used = count * (epoch - 1) % negatives.len().max(1);
+            negatives.rotate_left(used);
+        } else {
+            negatives.shuffle(&mut rng);
+        }
+        negatives.truncate(count);
     }
     chosen.append(&mut negatives);
     chosen.shuffle(&mut rng);
@@ -73,6 +80,19 @@ mod tests {
         assert_eq!(chosen(&first, false), chosen(&again, false));
         assert_eq!(chosen(&first, true), chosen(&second, true));
         assert!(chosen(&first, false).intersection(&chosen(&second, false)).count() < 300);
+    }
+
+    #[test]
+    fn negatives_in_turn_are_all_seen_before_any_is_seen_again() {
+        let settings = Settings {
+            negatives_per_positive: Some(3.0),
+            negatives_in_turn: true,
+            ..Settings::default()
+        };
+        let examples = examples();
+        let seen = [1, 2, 3, 4].map(|epoch| chosen(&batches(&examples, &settings, epoch), false));
+        assert_eq!(BTreeSet::from_iter(seen[..3].iter().flatten()).len(), 1800);
+        assert_eq!(seen[3], seen[0]);
     }
 
     #[test]

@@ -1,11 +1,15 @@
 //! Corpus rows as the network's inputs and targets.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use eyelevel_core::network::PARAGRAPH_OUTPUTS;
+use eyelevel_core::text::Canonical;
 use eyelevel_core::{Architecture, PerCategory, Scores, Tokenizer, Window};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::sentence_targets::{SentenceTarget, sentence_targets};
 use crate::data::corpus::{Labels, Lesson, Row};
 use crate::data::features;
 use crate::system::terminal;
@@ -25,6 +29,13 @@ pub struct Example {
     /// Nor has any token of a row without spans.
     #[serde(serialize_with = "certain_as_booleans")]
     pub token_targets: Vec<Option<PerCategory<f32>>>,
+    /// Only for a head that scores sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sentences: Vec<SentenceTarget>,
+    /// For each id, whether it is in a key word, and how much that matters: as much as its sentence is at fault.
+    /// Empty if key words are unknown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub key_targets: Vec<(f32, f32)>,
     /// Left out of a run's hash, since logarithms differ in their last digit between machines.
     #[serde(skip)]
     pub features: Vec<f32>,
@@ -66,13 +77,13 @@ pub fn examples(
             continue;
         };
         let targets = targets(labels, label_targets);
-        examples.push(Example {
+        let mut example = Example {
             token_targets: window
                 .words
                 .iter()
                 .map(|word| targets.words.get((*word)?).copied())
                 .collect(),
-            ids: window.ids,
+            ids: window.ids.clone(),
             features: features::for_network(architecture, std::slice::from_ref(text)),
             categories_unknown: labels.categories_unknown && labels.lesson.is_none(),
             in_every_epoch: labels.is_pcl() || labels.in_every_epoch,
@@ -80,9 +91,41 @@ pub fn examples(
                 0 => targets.pcl,
                 _ => targets.categories.0[output - 1],
             }),
-        });
+            ..Example::default()
+        };
+        if architecture.head.sentences {
+            example.add_sentences(&window, text, &targets);
+        }
+        examples.push(example);
     }
     Ok(examples)
+}
+
+impl Example {
+    fn add_sentences(&mut self, window: &Window, text: &Canonical, targets: &Scores) {
+        let known = sentence_targets(targets, &text.sentences());
+        let target = |(sentence, rows): &(usize, Range<usize>)| SentenceTarget {
+            rows: rows.clone(),
+            targets: known.as_ref().map(|known| known[*sentence]),
+        };
+        self.sentences = window.sentences.iter().map(target).collect();
+        if known.is_none() {
+            return;
+        }
+        // What is at fault may lie in another window.
+        let own = || self.sentences.iter().filter_map(|it| Some((it.rows.clone(), it.targets?)));
+        self.targets =
+            std::array::from_fn(|output| own().map(|(_, it)| it[output]).fold(0.0, f32::max));
+        if !targets.key_words.is_empty() {
+            let mut key_targets = vec![(0.0, 0.0); window.ids.len()];
+            for (rows, [pcl, ..]) in own() {
+                for (row, word) in rows.filter_map(|row| Some((row, window.words[row]?))) {
+                    key_targets[row] = (targets.key_words[word], pcl);
+                }
+            }
+            self.key_targets = key_targets;
+        }
+    }
 }
 
 /// For a network with a new head.
@@ -107,11 +150,12 @@ pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row])
 /// The row's labels, mixed with its teachers' scores if it has those.
 fn targets(labels: &Labels, label_targets: [f32; 5]) -> Scores {
     let numbers = |marks: &PerCategory<bool>| PerCategory(marks.0.map(f32::from));
-    let gold = Scores::new(
+    let mut gold = Scores::new(
         label_targets[usize::from(labels.grade)],
         numbers(&labels.categories),
         labels.words.iter().map(numbers).collect(),
     );
+    gold.key_words = labels.key_words.iter().map(|&is_key| f32::from(is_key)).collect();
     let Some(Lesson { scores, gold_share }) = &labels.lesson else { return gold };
     let mix = |gold: f32, taught: f32| gold_share * gold + (1.0 - gold_share) * taught;
     let mix_all = |gold: PerCategory<f32>, taught: PerCategory<f32>| {
@@ -122,14 +166,17 @@ fn targets(labels: &Labels, label_targets: [f32; 5]) -> Scores {
         .iter()
         .enumerate()
         .map(|(at, &taught)| mix_all(gold.words.get(at).copied().unwrap_or(taught), taught));
-    Scores::new(
+    let mut mixed = Scores::new(
         mix(gold.pcl, scores.pcl),
         mix_all(
             if labels.categories_unknown { scores.categories } else { gold.categories },
             scores.categories,
         ),
         words.collect(),
-    )
+    );
+    mixed.key_words =
+        if gold.key_words.is_empty() { &scores.key_words } else { &gold.key_words }.clone();
+    mixed
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use eyelevel_core::bundle::{Manifest, sha256_hex};
 use eyelevel_core::network::{Arrays, Part, fresh_head};
-use eyelevel_core::{Architecture, Tokenizer};
+use eyelevel_core::{Architecture, HeadConfig, Tokenizer};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::json;
@@ -75,7 +75,7 @@ impl Job {
             settings.frozen_layers
         );
         let architecture = Architecture::new(pretrained.config, settings.pooling, settings.window)?
-            .with_head(settings.head())?;
+            .with_head(head(&settings, bundle.as_ref()))?;
         let examples = examples(
             &rows.train,
             &Tokenizer::new(&tokenizer_json, &architecture)?,
@@ -322,4 +322,12 @@ impl Job {
         ));
         Ok(())
     }
+}
+
+/// A recipe that is silent on `sentences` keeps a bundle's head of either kind.
+fn head(settings: &Settings, bundle: Option<&Manifest>) -> HeadConfig {
+    let is_silent = settings.sentences.is_none() && settings.head() == HeadConfig::default();
+    let theirs = bundle.map(|bundle| &bundle.members[0].architecture);
+    let kept = theirs.filter(|it| is_silent && it.head.sentences && it.pooling == settings.pooling);
+    kept.map_or(settings.head(), |theirs| theirs.head)
 }

@@ -91,7 +91,7 @@ impl<'a> Learner<'a> {
             let loss = terms.of(
                 self.engine.forward(&network, &rows, Pass { dropout, seed, precision }),
                 examples,
-            );
+            )?;
 
             let mut computed = loss.backward();
             for (name, leaf) in weights.into_leaves() {

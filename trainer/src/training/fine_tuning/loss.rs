@@ -1,17 +1,21 @@
-//! Binary cross-entropy over the three outputs.
+//! Binary cross-entropy over the outputs.
 
+use anyhow::Result;
 use burn_core::tensor::activation::log_sigmoid;
 use burn_core::tensor::{Tensor, TensorData};
 use eyelevel_core::Category;
-use eyelevel_core::network::{Logits, PARAGRAPH_OUTPUTS};
+use eyelevel_core::network::{Logits, PARAGRAPH_OUTPUTS, TokenLogits};
 
 use super::examples::Example;
 use crate::training::recipe::Settings;
 
-/// The weight of each single term, such that a batch's loss is the weighted sum of three means.
+/// The weight of each single term, such that a batch's loss is the weighted sum of means.
 pub struct Loss {
     paragraph: [f32; PARAGRAPH_OUTPUTS],
     token: f32,
+    /// A sentence's terms, as a share of a paragraph's.
+    sentence: f32,
+    key_word: f32,
     /// How much more a miss costs than a false alarm, in each category.
     boosts: [f32; Category::COUNT],
 }
@@ -21,7 +25,10 @@ impl Loss {
         let tokens = batch.iter().flat_map(|example| &example.token_targets).flatten().count();
         let learned = settings.outputs().categories.0;
         let categories = learned.iter().filter(|&&learned| learned).count();
+        let sentences: usize = batch.iter().map(|example| example.sentences.len()).sum();
         Self {
+            sentence: batch.len() as f32 / sentences.max(1) as f32,
+            key_word: settings.span_weight / tokens.max(1) as f32,
             paragraph: std::array::from_fn(|output| match output {
                 0 => settings.pcl_weight / batch.len() as f32,
                 _ if learned[output - 1] => {
@@ -35,15 +42,7 @@ impl Loss {
     }
 
     /// The share of the batch's loss that falls to `examples`, whose outputs are `logits`.
-    pub fn of(&self, logits: Logits, examples: &[&Example]) -> Tensor<1> {
-        let paragraph_terms = examples.iter().flat_map(|example| {
-            let boosts = [1.0].into_iter().chain(self.boosts);
-            let mut weights = self.paragraph;
-            if example.categories_unknown {
-                weights[1..].fill(0.0);
-            }
-            example.targets.into_iter().zip(weights).zip(boosts).map(boosted)
-        });
+    pub fn of(&self, logits: Logits, examples: &[&Example]) -> Result<Tensor<1>> {
         let token_terms =
             examples.iter().flat_map(|example| &example.token_targets).flat_map(|targets| {
                 let weight = if targets.is_some() { self.token } else { 0.0 };
@@ -55,9 +54,88 @@ impl Loss {
                     .zip(self.boosts)
                     .map(boosted)
             });
-        cross_entropy(logits.paragraphs, paragraph_terms)
-            + cross_entropy(logits.tokens, token_terms)
+        let verdicts = match logits.by_token {
+            Some(TokenLogits { verdicts, key_words, .. }) => {
+                self.of_sentences(verdicts, key_words, examples)?
+            }
+            None => {
+                let terms =
+                    examples.iter().flat_map(|example| self.terms(example, example.targets));
+                cross_entropy(logits.paragraphs, terms)
+            }
+        };
+        Ok(verdicts + cross_entropy(logits.tokens, token_terms))
     }
+
+    /// Each sentence learns its own targets if it has some, and one of them also learns the paragraph's.
+    fn of_sentences(
+        &self,
+        verdicts: Tensor<2>,
+        key_words: Tensor<2>,
+        examples: &[&Example],
+    ) -> Result<Tensor<1>> {
+        let logits_of_sentences = pooling(examples, &verdicts).matmul(verdicts);
+        let values: Vec<f32> = logits_of_sentences.clone().try_into_vec_as()?;
+        let mut values = values.as_chunks::<PARAGRAPH_OUTPUTS>().0.iter();
+        let (mut own, mut highest) = (Vec::new(), Vec::new());
+        for example in examples {
+            let sentences: Vec<_> = example.sentences.iter().zip(&mut values).collect();
+            let first = highest.len();
+            highest.resize(first + sentences.len() * PARAGRAPH_OUTPUTS, (0.0, 0.0));
+            for (output, term) in self.terms(example, example.targets).enumerate() {
+                // The one that should be highest, and among equals the one that is.
+                let rank = |at: usize| {
+                    (sentences[at].0.targets.map(|it| it[output]), sentences[at].1[output])
+                };
+                let best =
+                    (0..sentences.len()).reduce(|a, b| if rank(b) > rank(a) { b } else { a });
+                best.into_iter()
+                    .for_each(|at| highest[first + at * PARAGRAPH_OUTPUTS + output] = term);
+            }
+            for sentence in &example.sentences {
+                let share = if sentence.targets.is_some() { self.sentence } else { 0.0 };
+                let terms = self.terms(example, sentence.targets.unwrap_or_default());
+                own.extend(terms.map(|(target, weight)| (target, share * weight)));
+            }
+        }
+        let key_terms = examples.iter().flat_map(|example| {
+            let terms = (0..example.ids.len()).map(|row| example.key_targets.get(row).copied());
+            terms.map(|term| {
+                term.map_or((0.0, 0.0), |(target, weight)| (target, self.key_word * weight))
+            })
+        });
+        Ok(cross_entropy(logits_of_sentences.clone(), highest.into_iter())
+            + cross_entropy(logits_of_sentences, own.into_iter())
+            + cross_entropy(key_words, key_terms))
+    }
+
+    /// A target and a weight for PCL, and then for each category.
+    fn terms(
+        &self,
+        example: &Example,
+        targets: [f32; PARAGRAPH_OUTPUTS],
+    ) -> impl Iterator<Item = (f32, f32)> + use<> {
+        let mut weights = self.paragraph;
+        if example.categories_unknown {
+            weights[1..].fill(0.0);
+        }
+        targets.into_iter().zip(weights).zip([1.0].into_iter().chain(self.boosts)).map(boosted)
+    }
+}
+
+/// `[sentences, tokens]`, whose product with `by_token` has each sentence's mean.
+fn pooling(examples: &[&Example], by_token: &Tensor<2>) -> Tensor<2> {
+    let (tokens, mut start, mut matrix) = (by_token.dims()[0], 0, Vec::new());
+    for example in examples {
+        for sentence in &example.sentences {
+            let mut row = vec![0.0; tokens];
+            row[start..][sentence.rows.clone()].fill((sentence.rows.len() as f32).recip());
+            matrix.extend(row);
+        }
+        start += example.ids.len();
+    }
+    let shape = [matrix.len() / tokens, tokens];
+    Tensor::from_data(TensorData::new(matrix, shape), &by_token.device())
 }
 
 /// The target and weight whose cross-entropy has its positive part multiplied by `boost`.
@@ -78,7 +156,43 @@ fn cross_entropy(logits: Tensor<2>, terms: impl Iterator<Item = (f32, f32)>) -> 
 
 #[cfg(test)]
 mod tests {
+    use burn_core::tensor::Device;
+
+    use super::super::sentence_targets::SentenceTarget;
     use super::*;
+
+    #[test]
+    fn a_paragraphs_target_goes_to_the_sentence_at_fault_or_else_to_the_highest() {
+        let settings = Settings { category_weight: 0.0, span_weight: 0.0, ..Settings::default() };
+        let pcl = |value: f32| [value, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        let loss = |targets: [Option<f32>; 2]| {
+            let sentence = |(rows, target): (_, Option<f32>)| SentenceTarget {
+                rows,
+                targets: target.map(pcl),
+            };
+            let example = Example {
+                ids: vec![0; 4],
+                targets: pcl(1.0),
+                sentences: [1..3, 3..4].into_iter().zip(targets).map(sentence).collect(),
+                ..Example::default()
+            };
+            // The sentences' logits are 2 and -1.
+            let data =
+                TensorData::new([9.0, 1.0, 3.0, -1.0].map(pcl).concat(), [4, PARAGRAPH_OUTPUTS]);
+            let verdicts = Tensor::<2>::from_data(data, &Device::flex());
+            let key_words = verdicts.clone().narrow(1, 0, 1);
+            let loss = Loss::for_batch(&[&example], &settings).of_sentences(
+                verdicts,
+                key_words,
+                &[&example],
+            );
+            loss.unwrap().into_scalar::<f32>()
+        };
+        let miss = |logit: f32| (-logit).exp().ln_1p();
+        assert!((loss([None, None]) - miss(2.0)).abs() < 1e-5);
+        let expected = miss(-1.0) + (miss(-2.0) + miss(-1.0)) / 2.0;
+        assert!((loss([Some(0.0), Some(1.0)]) - expected).abs() < 1e-5);
+    }
 
     #[test]
     fn a_boost_multiplies_the_positive_part_alone() {

@@ -1,15 +1,13 @@
 //! All the runs that make one member: its intermediate tasks, then each trial of its sweep.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::folder::Folder;
 use super::job::{Job, Options, Outcome};
-use crate::data::backtranslation;
-use crate::data::corpus::{Corpus, TrainingRows, read_labelled};
-use crate::data::prose::{self, Pool};
+use crate::data::corpus::{Corpus, TrainingRows};
+use crate::data::prose;
 use crate::system::{files, terminal};
 use crate::training::encoder;
 use crate::training::recipe::{Member, Settings};
@@ -150,45 +148,6 @@ impl Sources<'_> {
         teaching.iter().flat_map(|it| &it.terms).for_each(|terms| job.add_terms(terms));
         Ok((job, teaching))
     }
-
-    fn rows(&self, settings: &Settings) -> Result<(TrainingRows, Option<Teaching>)> {
-        let mut rows = self.corpus.training(settings.split)?;
-        let translate =
-            |file| backtranslation::translated_rows(&self.extra.join(file), &rows.train);
-        let translated = settings.augmented.as_ref().map(translate).transpose()?;
-        let is_student = !settings.teachers.is_empty();
-        let teaching = is_student.then(|| (self.teach)(self, settings, &mut rows)).transpose()?;
-        rows.train.extend(translated.into_iter().flatten());
-        for file in &settings.labelled {
-            add_labelled(&self.recipe_folder.join(file), &mut rows)?;
-        }
-        if let Some(prose) = &settings.prose {
-            let pool = Pool::read(&self.extra.join(&prose.pool))?;
-            for file in &prose.labels {
-                rows.train.extend(pool.for_training(&self.recipe_folder.join(file))?);
-            }
-        }
-        if settings.train_on_dev {
-            rows.train.extend(self.corpus.dev()?);
-        }
-        Ok((rows, teaching))
-    }
-}
-
-fn add_labelled(file: &Path, rows: &mut TrainingRows) -> Result<()> {
-    let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
-    for mut labelled in read_labelled(file)? {
-        labelled.row.labels.in_every_epoch = true;
-        if held_out.contains(labelled.row.text.text()) {
-            let place = format!("{}, line {}", file.display(), labelled.line);
-            terminal::warn_once(format!(
-                "{place}: passing over a paragraph that is also in validation"
-            ));
-        } else if labelled.is_for_training() {
-            rows.train.push(labelled.row);
-        }
-    }
-    Ok(())
 }
 
 /// Makes a sweep's best trial the member's own run. The record goes last, as in any run.

@@ -17,7 +17,9 @@ pub(super) mod parameters;
 #[cfg(test)]
 mod parity;
 mod progress;
+mod rows;
 mod schedule;
+mod sentence_targets;
 mod validation;
 
 pub use job::{Options, Outcome};

@@ -28,10 +28,9 @@ fn example(Sequence(ids, targets, marks): Sequence) -> Example {
     Example {
         ids,
         in_every_epoch: true,
-        categories_unknown: false,
-        features: Vec::new(),
         targets,
         token_targets: [None].into_iter().chain(inner).chain([None]).collect(),
+        ..Example::default()
     }
 }
 

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::corpus::Split;
 use crate::data::features;
+use crate::data::recombination::Recombine;
 use crate::data::tasks::Task;
 use crate::training::adapter::Adapter;
 
 /// These are saved only when set, so that the hashes of runs without them stay as they were.
-pub const LATER_KEYS: [&str; 8] = [
+pub const LATER_KEYS: [&str; 9] = [
     "category_boosts",
     "labelled",
     "teachers",
@@ -19,6 +20,7 @@ pub const LATER_KEYS: [&str; 8] = [
     "temperature",
     "adapter",
     "prose",
+    "recombine",
 ];
 
 /// How to train one member. docs/recipes.md describes each key.
@@ -76,6 +78,13 @@ pub struct Settings {
     pub adapter: Option<Adapter>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prose: Option<Prose>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recombine: Option<Recombine>,
+    /// If unset, as in the bundle that the run starts from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sentences: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub negatives_in_turn: bool,
 }
 
 /// Labelled real prose to learn from.
@@ -84,6 +93,12 @@ pub struct Settings {
 pub struct Prose {
     pub pool: String,
     pub labels: Vec<String>,
+    pub validation: Option<String>,
+    #[serde(default)]
+    pub unsure: bool,
+    /// Whether a student also learns from the paragraphs that only its teachers have scored.
+    #[serde(default)]
+    pub unlabelled: bool,
 }
 
 /// What makes one epoch, or one trial of a sweep, better than another on validation.
@@ -173,6 +188,9 @@ impl Default for Settings {
             temperature: None,
             adapter: None,
             prose: None,
+            recombine: None,
+            sentences: None,
+            negatives_in_turn: false,
         }
     }
 }
@@ -201,6 +219,7 @@ impl Settings {
         let mut head = HeadConfig::default();
         head.features = if self.features { features::COUNT } else { 0 };
         (head.capsules, head.hidden_layer) = (self.capsules, self.hidden_layer);
+        head.sentences = self.sentences == Some(true);
         head
     }
 
@@ -232,6 +251,9 @@ impl Settings {
             gold_share: None,
             temperature: None,
             prose: None,
+            recombine: None,
+            sentences: None,
+            negatives_in_turn: false,
             ..*self
         }
     }
@@ -314,6 +336,14 @@ impl Settings {
                     (1..=256).contains(&rank) && positive(alpha.into())
                 }),
                 "`adapter` needs a rank from 1 to 256, and an alpha above 0",
+            ),
+            (
+                !self.teachers.is_empty() || self.prose.as_ref().is_none_or(|it| !it.unlabelled),
+                "`prose.unlabelled` has no effect without `teachers`",
+            ),
+            (
+                !self.negatives_in_turn || self.negatives_per_positive.is_some(),
+                "`negatives_in_turn` has no effect without `negatives_per_positive`",
             ),
             (
                 self.adapter.is_none() || self.intermediate.is_empty(),

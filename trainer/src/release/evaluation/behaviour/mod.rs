@@ -1,5 +1,6 @@
 //! How a bundle behaves on writing that is not the corpus.
 
+mod burial;
 mod suite;
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,8 +11,13 @@ use eyelevel_core::{Checker, PerCategory, Sensitivity};
 use serde::Serialize;
 
 use crate::data::corpus::{Labels, Row};
+use crate::data::recombination::Piece;
 use crate::training::scoring;
+use burial::Burial;
 use suite::{Case, Form};
+
+/// The news around a buried text has paragraphs of at most this many words.
+const SHORT_PARAGRAPH: usize = 40;
 
 const SHORT_FORMS: [(Form, &str); 3] = [
     (Form::Headline, "headlines"),
@@ -29,10 +35,15 @@ pub struct Behaviour {
     patronizing_flagged_by_category: PerCategory<Share>,
     groups: BTreeMap<String, Flagged>,
     short_forms: BTreeMap<&'static str, Flagged>,
+    /// Writing that a model of warm words gets wrong.
+    kinds: BTreeMap<String, Flagged>,
+    buried: Burial,
+    /// The same for real sentences at fault.
+    real_buried: Option<Burial>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-struct Share {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Share {
     count: usize,
     of: usize,
 }
@@ -59,11 +70,12 @@ impl Share {
 }
 
 impl Behaviour {
-    /// `news` is ordinary reporting, without labels.
+    /// `news` is ordinary reporting, without labels, and `prose` is labelled.
     pub fn measure(
         checker: &Checker,
         sensitivity: Sensitivity,
         news: Option<&[Row]>,
+        prose: Option<&[Row]>,
     ) -> Result<Self> {
         let verdicts = |rows: &[Row]| {
             let thresholds = &checker.manifest().thresholds;
@@ -79,8 +91,24 @@ impl Behaviour {
         let rows: Vec<_> =
             texts.iter().map(|text| Row::new(String::new(), text, Labels::default())).collect();
         let by_text: HashMap<_, _> = texts.into_iter().zip(verdicts(&rows)?).collect();
+        let texts_of = |patronizes: bool| {
+            let cases = cases
+                .iter()
+                .filter(|it| it.is_basic_paragraph() && it.category.is_some() == patronizes);
+            Vec::from_iter(cases.map(|case| case.text.as_str()))
+        };
+        let short =
+            news.into_iter().flatten().filter(|row| row.text.words().len() <= SHORT_PARAGRAPH);
+        let short: Vec<_> = short.map(|row| row.text.text()).collect();
+        let plain = if short.len() < 2 { texts_of(false) } else { short };
+        let bury = |texts: Vec<&str>| Burial::measure(checker, sensitivity, &texts, &plain);
+        let real = prose.map(|rows| {
+            Vec::from_iter(rows.iter().filter_map(Piece::at_fault).map(|it| it.text()))
+        });
         let news = news.map(verdicts).transpose()?;
         Ok(Self {
+            buried: bury(texts_of(true))?,
+            real_buried: real.map(bury).transpose()?,
             ordinary_news_flagged: news.map(|news| Share::of(news.iter().map(|verdict| verdict.1))),
             ..Self::of_cases(&cases, |text| by_text[text])
         })
@@ -96,8 +124,8 @@ impl Behaviour {
             };
             Flagged { plain: share(false), patronizing: share(true) }
         };
-        let paragraphs = || cases.iter().filter(|case| case.form == Form::Paragraph);
-        let all = flagged(&|case| case.form == Form::Paragraph);
+        let paragraphs = || cases.iter().filter(|case| case.is_basic_paragraph());
+        let all = flagged(&Case::is_basic_paragraph);
         let verdict = &verdict;
         Self {
             plain_flagged: all.plain,
@@ -110,20 +138,27 @@ impl Behaviour {
             })),
             ordinary_news_flagged: None,
             patronizing_flagged_by_category: PerCategory::from_fn(|category| {
-                flagged(&|case| case.form == Form::Paragraph && case.category == Some(category))
+                flagged(&|case| case.is_basic_paragraph() && case.category == Some(category))
                     .patronizing
             }),
             groups: paragraphs()
                 .map(|Case { group, .. }| {
                     (
                         group.clone(),
-                        flagged(&|case| case.form == Form::Paragraph && case.group == *group),
+                        flagged(&|case| case.is_basic_paragraph() && case.group == *group),
                     )
                 })
                 .collect(),
             short_forms: SHORT_FORMS
                 .map(|(form, name)| (name, flagged(&|case| case.form == form)))
                 .into(),
+            kinds: cases
+                .iter()
+                .filter_map(|case| case.kind.clone())
+                .map(|kind| (kind.clone(), flagged(&|case| case.kind.as_ref() == Some(&kind))))
+                .collect(),
+            buried: Burial::default(),
+            real_buried: None,
         }
     }
 }
@@ -147,6 +182,10 @@ impl fmt::Display for Behaviour {
             ("rewrites that score lower", Some(self.rewrites_lower)),
             ("swaps that change a verdict", Some(self.swaps_changing_verdict)),
             ("ordinary news flagged", self.ordinary_news_flagged),
+            ("flags kept among plain text", Some(self.buried.still_flagged)),
+            ("  with that text marked", Some(self.buried.neighbours_marked)),
+            ("the same for real sentences", self.real_buried.as_ref().map(|it| it.still_flagged)),
+            ("  with that text marked", self.real_buried.as_ref().map(|it| it.neighbours_marked)),
         ] {
             share.iter().try_for_each(|share| writeln!(out, "{name:<28}{share}"))?;
         }
@@ -156,7 +195,8 @@ impl fmt::Display for Behaviour {
         }
         let groups = self.groups.iter().map(|(name, flagged)| (name.as_str(), flagged)).collect();
         let forms = self.short_forms.iter().map(|(name, flagged)| (*name, flagged)).collect();
-        for rows in [groups, forms] as [Vec<_>; 2] {
+        let kinds = self.kinds.iter().map(|(name, flagged)| (name.as_str(), flagged)).collect();
+        for rows in [groups, forms, kinds] as [Vec<_>; 3] {
             writeln!(out)?;
             for (name, Flagged { plain, patronizing }) in rows {
                 writeln!(out, "{name:<28}{patronizing}{plain}")?;
@@ -178,6 +218,7 @@ mod tests {
             {"form": "paragraph", "group": "b", "text": "bad news"},
             {"form": "paragraph", "group": "a", "category": "metaphor", "text": "bad", "rewrite": "good"},
             {"form": "paragraph", "group": "a", "category": "compassion", "text": "subtle", "rewrite": "fine"},
+            {"form": "paragraph", "group": "a", "kind": "testimony", "text": "bad times"},
             {"form": "headline", "group": "a", "category": "metaphor", "text": "bad headline"}]"#,
         )
         .unwrap();
@@ -196,6 +237,7 @@ mod tests {
         );
         let one = Share { count: 1, of: 1 };
         assert_eq!([found.groups["b"].plain, found.short_forms["headlines"].patronizing], [one; 2]);
+        assert_eq!(found.kinds["testimony"].plain, one);
         assert_eq!(found.patronizing_flagged_by_category.0[4], one);
         assert!(found.to_string().contains("plain writing flagged            1 of 2  50.0%\n"));
     }

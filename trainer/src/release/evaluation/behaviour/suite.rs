@@ -27,6 +27,8 @@ pub struct Case {
     pub form: Form,
     /// Whom it is about, or "other senses" for the corpus's keywords about something else.
     pub group: String,
+    /// A hard kind of writing, which is counted apart from the rest.
+    pub kind: Option<String>,
     /// The main way in which it patronizes. None if it does not.
     pub category: Option<Category>,
     pub text: String,
@@ -38,6 +40,10 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn is_basic_paragraph(&self) -> bool {
+        self.form == Form::Paragraph && self.kind.is_none()
+    }
+
     pub fn swapped(&self) -> impl Iterator<Item = String> {
         self.swaps.iter().map(|swap| {
             let word = |word| swap.get(word).map_or(word, String::as_str);
@@ -69,7 +75,7 @@ mod tests {
         let mut seen = HashSet::new();
         for case in &cases {
             assert!(case.texts().all(|text| seen.insert(text)), "{}", case.text);
-            let needs_rewrite = case.category.is_some() && case.form == Form::Paragraph;
+            let needs_rewrite = case.category.is_some() && case.is_basic_paragraph();
             assert_eq!(case.rewrite.is_some(), needs_rewrite, "{}", case.text);
             for word in case.swaps.iter().flat_map(BTreeMap::keys) {
                 assert!(case.text.split_word_bounds().any(|other| other == word), "{word}");
@@ -86,8 +92,9 @@ mod tests {
             let words: Vec<_> = text.unicode_words().map(str::to_lowercase).collect();
             words.windows(6).map(|run| run.join(" ")).collect::<Vec<_>>()
         };
-        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../models/extra-training.jsonl");
-        let rows = read_labelled(&file).unwrap();
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../models");
+        let files = ["extra-training.jsonl", "pairs.jsonl"].map(|name| folder.join(name));
+        let rows: Vec<_> = files.iter().flat_map(|file| read_labelled(file).unwrap()).collect();
         let trained: HashSet<_> = rows.iter().flat_map(|it| runs(it.row.text.text())).collect();
         let cases = cases().unwrap();
         let tested = cases.iter().flat_map(Case::texts).flat_map(|text| runs(&text));

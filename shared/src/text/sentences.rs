@@ -1,0 +1,59 @@
+//! The sentences of a paragraph.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::Canonical;
+
+/// Unicode's rules would end a sentence after each of these.
+const TITLES: [&str; 20] = [
+    "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Fr", "Sr", "Jr", "Rev", "Msgr", "Sen", "Rep",
+    "Gov", "Gen", "Lt", "Col", "Rs", "vs",
+];
+
+/// A sentence of a [`Canonical`] paragraph. It has at least one word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sentence {
+    /// Where it stands in [`Canonical::text`], in bytes, with its punctuation and the space after it.
+    pub canonical_bytes: Range<usize>,
+    /// Which of [`Canonical::words`] are its own.
+    pub words: Range<usize>,
+}
+
+impl Canonical {
+    /// In order. Together they are the whole text, unless it has no words.
+    pub fn sentences(&self) -> Vec<Sentence> {
+        let (text, words) = (self.text(), self.words());
+        let mut sentences = Vec::<Sentence>::new();
+        for (start, piece) in text.split_sentence_bound_indices() {
+            let end = start + piece.len();
+            let words_end = words.partition_point(|word| word.canonical_bytes.start < end);
+            match sentences.last_mut() {
+                Some(last)
+                    if last.words.is_empty()
+                        || last.words.end == words_end
+                        || goes_on(&text[..start], piece) =>
+                {
+                    (last.canonical_bytes.end, last.words.end) = (end, words_end);
+                }
+                last => {
+                    let words = last.map_or(0, |last| last.words.end)..words_end;
+                    sentences.push(Sentence { canonical_bytes: start..end, words });
+                }
+            }
+        }
+        sentences.retain(|sentence| !sentence.words.is_empty());
+        sentences
+    }
+}
+
+/// After a title or an initial, or as in `"Why?" she asked.`
+fn goes_on(before: &str, after: &str) -> bool {
+    let shortened = before.trim_end().strip_suffix('.');
+    let shortened = shortened.and_then(|it| it.rsplit(|char: char| !char.is_alphanumeric()).next());
+    let is_initial = |word: &str| matches!(word.as_bytes(), [b'A'..=b'H' | b'J'..=b'Z']);
+    shortened.is_some_and(|word| TITLES.contains(&word) || is_initial(word))
+        || (before.ends_with("\" ") && after.starts_with(char::is_lowercase))
+}

@@ -1,0 +1,76 @@
+//! Gathers all that a member learns from and is validated on.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Sources, Teaching};
+use crate::data::backtranslation;
+use crate::data::corpus::{Row, TrainingRows, read_labelled};
+use crate::data::prose::Pool;
+use crate::system::terminal;
+use crate::training::recipe::Settings;
+
+impl Sources<'_> {
+    pub(super) fn rows(&self, settings: &Settings) -> Result<(TrainingRows, Option<Teaching>)> {
+        let mut rows = self.corpus.training(settings.split)?;
+        let from_corpus = rows.train.len();
+        let translate =
+            |file| backtranslation::translated_rows(&self.extra.join(file), &rows.train);
+        let translated = settings.augmented.as_ref().map(translate).transpose()?;
+        let is_student = !settings.teachers.is_empty();
+        let teaching = is_student.then(|| (self.teach)(self, settings, &mut rows)).transpose()?;
+        rows.train.extend(translated.into_iter().flatten());
+
+        let before_labelled = rows.train.len();
+        for file in &settings.labelled {
+            add_labelled(&self.recipe_folder.join(file), &mut rows)?;
+        }
+        rows.train.extend(self.labelled_prose(settings)?);
+        if let Some(recombine) = settings.recombine {
+            let labelled = rows.train[..from_corpus].iter().chain(&rows.train[before_labelled..]);
+            let made = recombine.rows(&Vec::from_iter(labelled), settings.seed);
+            rows.train.extend(made);
+        }
+        if settings.train_on_dev {
+            rows.train.extend(self.corpus.dev()?);
+        }
+        rows.validation.extend(self.prose_validation(settings)?);
+        Ok((rows, teaching))
+    }
+
+    pub fn labelled_prose(&self, settings: &Settings) -> Result<Vec<Row>> {
+        let Some(prose) = &settings.prose else { return Ok(Vec::new()) };
+        let (pool, mut rows) = (Pool::read(&self.extra.join(&prose.pool))?, Vec::new());
+        for file in &prose.labels {
+            rows.extend(pool.for_training(&self.recipe_folder.join(file), prose.unsure)?);
+        }
+        Ok(rows)
+    }
+
+    pub fn prose_validation(&self, settings: &Settings) -> Result<Vec<Row>> {
+        match settings.prose.as_ref().and_then(|it| Some((&it.pool, it.validation.as_ref()?))) {
+            Some((pool, file)) => {
+                Pool::read(&self.extra.join(pool))?.for_validation(&self.recipe_folder.join(file))
+            }
+            None => Ok(Vec::new()),
+        }
+    }
+}
+
+fn add_labelled(file: &Path, rows: &mut TrainingRows) -> Result<()> {
+    let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
+    for mut labelled in read_labelled(file)? {
+        labelled.row.labels.in_every_epoch = true;
+        if held_out.contains(labelled.row.text.text()) {
+            let place = format!("{}, line {}", file.display(), labelled.line);
+            terminal::warn_once(format!(
+                "{place}: passing over a paragraph that is also in validation"
+            ));
+        } else if labelled.is_for_training() {
+            rows.train.push(labelled.row);
+        }
+    }
+    Ok(())
+}
