@@ -65,14 +65,18 @@ fn what_cannot_be_scored_is_refused() {
 #[test]
 fn a_saved_adapter_scores_more_text_without_its_run() {
     let scratch = Scratch::new();
-    scratch.recipe("adapter = { rank = 4, alpha = 8 }\nepochs = 4");
+    scratch.recipe("adapter = { rank = 4, alpha = 8 }\nepochs = 1");
     scratch.train("run", &[]).finish().exits(0);
     scratch.run(&["score", "run", "--data", &corpus(), "--out", "teachers", "--compress"]).exits(0);
-    std::fs::remove_dir_all(scratch.path("run")).unwrap();
-
     scratch.write("draft.txt", "The market opens today. We must thank these poor souls.");
-    scratch.run(&["score", "teachers", "--text", "draft.txt", "--out", "teachers"]).exits(0);
-    assert_eq!(saved(&scratch, "a"), [("draft.txt#1".into(), true)]);
+    let shard = |run: &str, out: &str| {
+        scratch.run(&["score", run, "--text", "draft.txt", "--out", out]).exits(0);
+        let mut shards = scratch.path(&format!("{out}/a/texts")).read_dir().unwrap();
+        std::fs::read(shards.next().unwrap().unwrap().path()).unwrap()
+    };
+    let from_the_run = shard("run", "direct");
+    std::fs::remove_dir_all(scratch.path("run")).unwrap();
+    assert_eq!(shard("teachers", "teachers"), from_the_run);
     scratch.run(&["eval", "--data", &corpus(), "--scores", "teachers"]).exits(0);
 }
 
