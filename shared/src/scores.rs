@@ -16,7 +16,7 @@ pub struct Scores {
     pub categories: PerCategory<f32>,
     /// Where: one entry for each of the paragraph's canonical words.
     pub words: Vec<PerCategory<f32>>,
-    /// Empty unless the model scores sentences. The paragraph's scores are then the highest of these.
+    /// Empty unless the model scores sentences. A network gives the paragraph the highest of these.
     pub sentences: Vec<SentenceScores>,
     /// For each word, whether it is a key word if its sentence is at fault. Empty if the model cannot tell.
     pub key_words: Vec<f32>,

@@ -60,6 +60,19 @@ fn a_run_learns_from_it_and_takes_its_terms_but_never_a_held_out_document() {
 }
 
 #[test]
+fn a_validation_paragraph_is_not_learned_from_under_another_name() {
+    let scratch = with_prose();
+    let tokens = |run: &str, text: &str| {
+        scratch.write("own.jsonl", json!({"text": text, "label": false}).to_string());
+        let prose = "prose = { pool = 'pool', labels = [], validation = 'validation.jsonl' }";
+        scratch.recipe(&format!("epochs = 1\nlabelled = ['own.jsonl']\n{prose}"));
+        scratch.train(run, &["--extra", "."]).finish().exits(0);
+        log(&scratch, run).iter().filter_map(|line| line["tokens"].as_u64()).sum::<u64>()
+    };
+    assert!(tokens("same", "The library opens today.") < tokens("other", "It opens."));
+}
+
+#[test]
 fn only_validation_documents_validate_a_run_or_calibrate_a_bundle() {
     let scratch = with_prose();
     let run = tests_folder("fixtures/formats/run-1");

@@ -62,6 +62,24 @@ fn a_run_from_such_a_bundle_keeps_its_head_unless_the_recipe_says_otherwise() {
 }
 
 #[test]
+fn a_run_goes_on_after_its_bundle_has_gained_such_a_head() {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/formats/bundle-1", "start");
+    scratch.recipe("encoder = 'start'\nepochs = 8");
+    scratch.train("whole", &[]).finish().exits(0);
+    let mut broken = scratch.train("broken", &["--checkpoint-every", "1"]).spawn().unwrap();
+    while !scratch.path("broken/a/checkpoint.safetensors").exists() {
+        assert!(broken.try_wait().unwrap().is_none(), "it ended without a checkpoint");
+    }
+    broken.kill().and_then(|()| broken.wait()).unwrap();
+
+    scratch.copy("fixtures/formats/bundle-2", "start");
+    scratch.train("whole", &[]).finish().exits(0).says("has already finished");
+    scratch.train("broken", &[]).finish().exits(0).says("Resuming");
+    assert_eq!(record(&scratch, "broken")["best"], record(&scratch, "whole")["best"]);
+}
+
+#[test]
 fn a_damaged_part_of_the_weights_is_refused_by_name() {
     let scratch = Scratch::new();
     scratch.copy("fixtures/formats/bundle-2", "bundle");

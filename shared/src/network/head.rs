@@ -12,7 +12,7 @@ pub const PARAGRAPH_OUTPUTS: usize = 1 + Category::COUNT;
 /// The outputs of one pass, before the sigmoid.
 #[non_exhaustive]
 pub struct Logits {
-    /// `[sequences, 8]`: PCL, and then each category.
+    /// `[sequences, 8]`: PCL, and then each category. With `by_token`, this is only its mean, and not the verdict.
     pub paragraphs: Tensor<2>,
     /// `[tokens, 7]`.
     pub tokens: Tensor<2>,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use anyhow::{Result, ensure};
 use eyelevel_core::PerCategory;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -93,9 +94,13 @@ impl<'a> Piece<'a> {
 
 impl Recombine {
     /// `rows` must have labels of their own. The same ones give the same result.
-    pub fn rows(self, rows: &[&Row], seed: u64) -> Vec<Row> {
+    pub fn rows(self, rows: &[&Row], seed: u64) -> Result<Vec<Row>> {
         let at_fault: Vec<_> = rows.iter().filter_map(|row| Piece::at_fault(row)).collect();
         let plain: Vec<_> = rows.iter().flat_map(|row| Piece::plain(row)).collect();
+        ensure!(
+            !at_fault.is_empty() && !plain.is_empty(),
+            "`recombine` needs short plain sentences, and short patronizing ones with spans; label some, or leave it out"
+        );
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut among = |neighbours: usize| {
             let kind = if rng.random_bool(SHARE_AT_FAULT) { &at_fault } else { &plain };
@@ -112,7 +117,7 @@ impl Recombine {
                 plain.choose(&mut rng).and_then(|it| Piece::join(&[&it.fragment(&mut rng)])),
             );
         }
-        made
+        Ok(made)
     }
 }
 
@@ -134,7 +139,8 @@ mod tests {
         let unsure = Row::new("3".into(), "Perhaps so.", Labels { grade: 1, ..Labels::default() });
         let counts = Recombine { buried: 40, alone: 20, fragments: 10 };
 
-        let made = counts.rows(&[&at_fault, &plain, &unsure], 1);
+        assert!(counts.rows(&[&plain, &unsure], 1).is_err());
+        let made = counts.rows(&[&at_fault, &plain, &unsure], 1).unwrap();
         assert_eq!(made.len(), 70);
         for Row { text, labels, .. } in &made {
             assert!(!text.text().contains("Doors") && !text.text().contains("Perhaps"));

@@ -61,7 +61,8 @@ pub fn best(
 
 /// Whether the two have one network and one tokenizer, so that their weights can be averaged.
 fn start_alike(one: &Settings, other: &Settings) -> bool {
-    let start =
-        |it: &Settings| (it.encoder.clone(), it.lowercase, it.window, it.pooling, it.head());
+    let start = |it: &Settings| {
+        (it.encoder.clone(), it.lowercase, it.window, it.pooling, it.head(), it.sentences)
+    };
     start(one) == start(other)
 }

@@ -53,6 +53,10 @@ impl Score {
     pub fn run(self) -> Result<()> {
         let (runs, backend) = (FinishedRun::find_all(&self.runs)?, Backend::open(self.device)?);
         let texts = self.texts.rows()?;
+        if texts.is_empty() && self.data.is_none() {
+            terminal::warning("there are no paragraphs to score, in this text or this shard of it");
+            return Ok(());
+        }
         for run in &runs {
             let folder = self.out.join(&run.record.member);
             self.score(run, &texts, &folder, &backend)?;

@@ -98,11 +98,15 @@ fn labelled(TableRow { line, cells }: TableRow) -> Result<Option<Labelled>> {
         let (category, chars) = (category(&span.category)?, span.chars(text)?);
         labels.categories[category] = true;
         mark(&mut labels.words, &row.text, &chars, category);
-        let own: String = text.chars().take(chars.end).skip(chars.start).collect();
         for words in &span.key_words {
-            let run = locate(&own, words, 0)
-                .with_context(|| format!("the key words {words:?} are not in their span"))?;
-            key_runs.push(chars.start + run.start..chars.start + run.end);
+            let starts = row.text.words().iter().map(|word| word.original_chars.start);
+            let at_a_word = |start| locate(text, words, start).filter(|run| run.start == start);
+            let run = starts.filter(|start| chars.contains(start)).find_map(at_a_word);
+            let run = run.or_else(|| locate(text, words, chars.start.midpoint(chars.end)));
+            let run = run.filter(|run| chars.start <= run.start && run.end <= chars.end);
+            key_runs.push(
+                run.with_context(|| format!("the key words {words:?} are not in their span"))?,
+            );
         }
     }
     if !key_runs.is_empty() {

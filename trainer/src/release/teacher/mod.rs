@@ -80,10 +80,13 @@ pub fn save(
             files::write_packed(&storage.find(folder, LOG_FILE), &log)?;
         }
         // An adapter is small, and with it the folder can score more text.
-        if is_new && run.record.base.is_some() {
-            for name in [&run.record.best.weights_file(), TOKENIZER_FILE, RECORD_FILE] {
+        if let Some(base) = run.record.base.as_ref().filter(|_| is_new) {
+            for name in [&run.record.best.weights_file(), TOKENIZER_FILE] {
                 files::write(&folder.join(name), &files::read(&run.folder.join(name))?)?;
             }
+            let record =
+                RunRecord { base: Some(base.moved_from(&run.folder)), ..run.record.clone() };
+            files::write_json(&folder.join(RECORD_FILE), &record)?;
         }
         files::write_json(&folder.join(CARD_FILE), &card)
     };

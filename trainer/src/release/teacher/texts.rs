@@ -65,9 +65,10 @@ pub fn add(member: &Path, outputs: Outputs, rows: &[Row], scores: &[Scores]) -> 
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(header())?;
     for (row, scores) in rows.iter().zip(scores) {
+        let id = row.id.replace(char::is_control, " ");
         // A spreadsheet would take such an id for a formula.
-        let guard = if row.id.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-        let cells = [format!("{guard}{}", row.id), fingerprint(row)].into_iter();
+        let guard = if id.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        let cells = [format!("{guard}{id}"), fingerprint(row)].into_iter();
         table.write_record(
             cells
                 .chain(score_cells(scores, outputs))

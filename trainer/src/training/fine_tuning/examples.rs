@@ -131,6 +131,10 @@ impl Example {
 /// For a network with a new head.
 pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row]) {
     let lacks = |has: fn(&Labels) -> bool| !rows.iter().any(|row| has(&row.labels));
+    let has_key_words = |it: &Labels| {
+        !it.key_words.is_empty()
+            || it.lesson.as_ref().is_some_and(|it| !it.scores.key_words.is_empty())
+    };
     for (is_untaught, labels, output) in [
         (
             settings.category_weight > 0.0 && lacks(|it| !it.categories_unknown),
@@ -138,6 +142,7 @@ pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row])
             "categories",
         ),
         (settings.span_weight > 0.0 && lacks(|it| !it.words.is_empty()), "spans", "highlights"),
+        (settings.head().sentences && lacks(has_key_words), "key words", "key words"),
     ] {
         if is_untaught {
             terminal::warn_once(format!(

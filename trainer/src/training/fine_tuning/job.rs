@@ -136,6 +136,12 @@ impl Job {
         Ok(())
     }
 
+    /// With other settings that mean the same.
+    pub fn recorded_as(mut self, settings: Settings) -> Self {
+        self.identity.settings = settings;
+        self
+    }
+
     pub fn add_terms(&mut self, terms: &str) {
         run::add_terms(&mut self.terms, terms);
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::checkpoint::Checkpoint;
 use super::folder::Folder;
 use super::job::{Job, Options, Outcome};
 use crate::data::corpus::{Corpus, TrainingRows};
@@ -11,7 +12,7 @@ use crate::data::prose;
 use crate::system::{files, terminal};
 use crate::training::encoder;
 use crate::training::recipe::{Member, Settings};
-use crate::training::run::{self, FinishedRun, LOG_FILE};
+use crate::training::run::{self, FinishedRun, Identity, LOG_FILE};
 
 /// Beside the members' folders. Members with the same tasks share their runs.
 const INTERMEDIATE_FOLDER: &str = ".intermediate";
@@ -123,7 +124,11 @@ impl Sources<'_> {
             }
             earlier = FinishedRun::open(&path)?;
         }
-        let (job, teaching) = self.job(name, settings, earlier.as_ref())?;
+        let (mut job, teaching) = self.job(name, settings, earlier.as_ref())?;
+        if began_without_sentences(job.identity(), &folder)? {
+            let plain = Settings { sentences: Some(false), ..settings.clone() };
+            job = self.job(name, &plain, earlier.as_ref())?.0.recorded_as(settings.clone());
+        }
         if let Some(Teaching { name: teachers, .. }) = teaching {
             terminal::note(format_args!("By validation, `{name}` learns from {teachers}"));
         }
@@ -148,6 +153,23 @@ impl Sources<'_> {
         teaching.iter().flat_map(|it| &it.terms).for_each(|terms| job.add_terms(terms));
         Ok((job, teaching))
     }
+}
+
+/// Whether the folder's run began from an earlier version of a bundle that now scores sentences, as the shipped one does.
+/// It can go on unless it has frozen layers, which its checkpoint lacks.
+fn began_without_sentences(wanted: &Identity, folder: &Folder) -> Result<bool> {
+    let Identity { settings, architecture, .. } = wanted;
+    if !architecture.head.sentences || settings.sentences.is_some() {
+        return Ok(false);
+    }
+    let stored = match FinishedRun::open(&folder.path)? {
+        Some(run) => run.record.identity,
+        None if folder.checkpoint().exists() && settings.frozen_layers == 0 => {
+            Checkpoint::read(&folder.checkpoint())?.state.identity
+        }
+        None => return Ok(false),
+    };
+    Ok(!stored.architecture.head.sentences)
 }
 
 /// Makes a sweep's best trial the member's own run. The record goes last, as in any run.

@@ -28,15 +28,20 @@ impl Sources<'_> {
             add_labelled(&self.recipe_folder.join(file), &mut rows)?;
         }
         rows.train.extend(self.labelled_prose(settings)?);
+        rows.validation.extend(self.prose_validation(settings)?);
+        let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
+        // Text is syndicated, so a held-out paragraph can turn up in another document.
+        let is_free = |row: &Row| settings.prose.is_none() || !held_out.contains(row.text.text());
         if let Some(recombine) = settings.recombine {
             let labelled = rows.train[..from_corpus].iter().chain(&rows.train[before_labelled..]);
-            let made = recombine.rows(&Vec::from_iter(labelled), settings.seed);
+            let made = recombine
+                .rows(&Vec::from_iter(labelled.filter(|row| is_free(row))), settings.seed)?;
             rows.train.extend(made);
         }
+        rows.train.retain(is_free);
         if settings.train_on_dev {
             rows.train.extend(self.corpus.dev()?);
         }
-        rows.validation.extend(self.prose_validation(settings)?);
         Ok((rows, teaching))
     }
 

@@ -346,6 +346,10 @@ impl Settings {
                 "`negatives_in_turn` has no effect without `negatives_per_positive`",
             ),
             (
+                self.adapter.is_none() || self.encoder != "shipped",
+                "an `adapter` would be lost when the shipped model changes; name a copy of its folder, such as \"./shipped\"",
+            ),
+            (
                 self.adapter.is_none() || self.intermediate.is_empty(),
                 "an `adapter` belongs to the unchanged encoder, so it cannot follow `intermediate` tasks",
             ),

@@ -12,7 +12,7 @@ use crate::training::encoder;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Base {
-    /// A hub model, `shipped`, or a folder, which may be relative to the run's.
+    /// A hub model, or a folder, which may be relative to the run's.
     encoder: String,
     /// Of a hub model.
     commit: Option<String>,
@@ -28,6 +28,13 @@ impl Base {
             false => (name.into(), revisions::in_use(name)),
         };
         Ok(Self { encoder, commit, sha256: fingerprint(weights) })
+    }
+
+    /// The same for a copy of the run in another folder.
+    pub fn moved_from(&self, run_folder: &Path) -> Self {
+        let folder = run_folder.join(&self.encoder).canonicalize();
+        let encoder = folder.map_or(self.encoder.clone(), |it| it.to_string_lossy().into_owned());
+        Self { encoder, ..self.clone() }
     }
 
     pub fn weights(&self, run_folder: &Path) -> Result<Arrays> {
