@@ -81,10 +81,9 @@ class Graph:
         return self.node("Reshape", mixed, self.constant([0, 0, width]))
 
     def model(self) -> Any:
-        """From `ids`, which are 0 for padding, to paragraph and token logits."""
+        """From `ids`, which are 0 for padding, to each token's logits."""
         is_real = self.node("Greater", "ids", self.constant(0))
         mask = self.node("Cast", is_real, to=TensorProto.INT32)
-        ones = self.node("Cast", is_real, to=TensorProto.FLOAT)
         limits = (self.constant(numpy.float32(limit)) for limit in (0, -1e4))
         penalty = self.node("Where", is_real, *limits)
         penalty = self.node("Unsqueeze", penalty, self.constant([1, 2]))
@@ -102,10 +101,8 @@ class Graph:
             update = self.linear(inner, f"{layer}.contract")
             states = self.add_norm(update, states, f"{layer}.output_norm")
 
-        second = self.constant([1])
-        shares = self.node("Div", ones, self.node("ReduceSum", ones, second))
-        mean = self.node("MatMul", self.node("Unsqueeze", shares, second), states)
-        logits = self.linear(mean, "head.paragraph"), self.linear(states, "head.token")
+        outputs_of_head = ("paragraph", "token", "key_word")
+        logits = [self.linear(states, f"head.{name}") for name in outputs_of_head]
 
         describe = helper.make_tensor_value_info
         inputs = [describe("ids", TensorProto.INT64, ["sequences", "length"])]

@@ -5,6 +5,7 @@ It needs only the folder that `scripts/gpu-check build` made, PyTorch and transf
 
 import argparse
 import csv
+import gzip
 import json
 import os
 import shutil
@@ -79,7 +80,8 @@ def check_inference(device: str) -> str:
     def scores(where: str) -> list[str]:
         flags = ["--splits=validation", f"--out=on-{where}", f"--device={where}"]
         run(EYELEVEL, "score", "unchanged", "--data", LABELS, *flags)
-        rows = list(csv.reader(Path(f"on-{where}/a/scores.csv").read_text().split()))
+        table = gzip.decompress(Path(f"on-{where}/a/scores.csv.gz").read_bytes())
+        rows = list(csv.reader(table.decode().split()))
         return [cell for row in rows[1:] for cell in row[2:]]
 
     # It learns nothing, so that the CPU's int8 weights are the GPU's exactly.

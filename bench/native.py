@@ -73,7 +73,8 @@ def expect_same_network(eyelevel: str, inputs: Path, paragraphs: list[Any]) -> N
     for model in inputs.glob("onnx/fp32-*.onnx"):
         session = onnxruntime.InferenceSession(model)
         for own, ours in zip(paragraphs, report["documents"][0]["paragraphs"]):
-            logit = session.run(None, {"ids": numpy.array([own["ids"]])})[0].flat[0]
+            verdicts = session.run(None, {"ids": numpy.array([own["ids"]])})[0]
+            logit = verdicts[0, 1:-1, 0].mean()
             score = 1 / (1 + numpy.exp(-line["slope"] * logit - line["intercept"]))
             if abs(score - ours["score"]) > 0.03:
                 sys.exit(f"{model} gives {score}, and we give {ours['score']}")
@@ -87,7 +88,9 @@ def main() -> None:
     sequences = [paragraph["ids"] for paragraph in paragraphs]
     tokens = sum(map(len, sequences))
 
-    expect_same_network(eyelevel, inputs, paragraphs[:40])
+    # The peer leaves the pooling by sentence to its caller.
+    single = [p for p in paragraphs if not set(p["text"][:-1]) & set(".?!")]
+    expect_same_network(eyelevel, inputs, single[:40])
 
     sentence = partial(check, [eyelevel, "check"], SENTENCE)
     took = statistics.median(seconds(sentence) for _ in range(21))

@@ -88,7 +88,7 @@ test("an update arrives whole or not at all, and keeps the draft", async (t) => 
 test("a new model replaces the one that is kept, and a cut-off one does not", async (t) => {
   const folders = { model: TINY };
   let isCut = true;
-  const tamper = (path, body, response) => isCut && path === "model/minilm/weights.safetensors" && response.end(body.subarray(0, 100));
+  const tamper = (path, body, response) => isCut && path === "model/minilm/weights-2.bin" && response.end(body.subarray(0, 100));
   const { page } = await open(t, { folders, tamper });
   await check(page, SAMPLE);
   await kept(page);

@@ -22,5 +22,13 @@ fn the_shipped_model_does_not_flag_people_for_being_mentioned() {
     assert!(share("patronizing_flagged") >= 0.85, "{figures}");
     assert!(share("rewrites_lower") >= 0.95, "{figures}");
     assert!(share("swaps_changing_verdict") <= 0.02, "{figures}");
+    let kinds = figures["behaviour"]["kinds"].as_object().unwrap();
+    let flagged = |side: &str| {
+        let sum = |key: &str| kinds.values().map(|kind| number(&kind[side][key])).sum::<f64>();
+        sum("count") / sum("of")
+    };
+    assert!(flagged("plain") <= 0.1 && flagged("patronizing") >= 0.85, "{figures}");
+    let buried = &figures["behaviour"]["buried"]["still_flagged"];
+    assert!(number(&buried["count"]) >= 0.9 * number(&buried["of"]), "{buried}");
     assert_eq!((share("ordinary_news_flagged"), &figures["pcl"]), (0.5, &Value::Null));
 }

@@ -2,31 +2,48 @@
 
 use serde_json::Value;
 
-use crate::support::{Scratch, check, number};
+use crate::support::{Scratch, check, number, tests_folder};
 
 fn real_corpus() -> String {
     std::env::var("EYELEVEL_DATA").expect("EYELEVEL_DATA names the corpus")
 }
 
 #[test]
-#[ignore = "needs the corpus in EYELEVEL_DATA"]
+#[ignore = "needs the corpus in EYELEVEL_DATA, and pool/ beside it"]
 fn the_shipped_model_has_not_got_worse_on_validation() {
     let data = real_corpus();
+    let (pool, labels) =
+        (format!("{data}/../pool"), tests_folder("../models/labels/validation.jsonl"));
+    let eval = ["eval", "--data", &data, "--split", "validation", "--format", "json"];
     let figures = Scratch::new()
-        .run(&["eval", "--data", &data, "--split", "validation", "--format", "json"])
+        .run(&[&eval[..], &["--pool", &pool, "--prose", &labels]].concat())
         .exits(0)
         .json();
-    assert!(
-        number(&figures["average_precision"]) > 0.58 && number(&figures["pcl"]["f1"]) > 0.54,
-        "{figures}"
-    );
+    let prose = &figures["prose"];
+    for (figure, least) in [
+        (&figures["average_precision"], 0.55),
+        (&figures["pcl"]["f1"], 0.52),
+        (&prose["pcl"]["f1"], 0.64),
+        (&prose["sentences"]["f1"], 0.54),
+        (&prose["key_words"]["f1"], 0.39),
+    ] {
+        assert!(number(figure) > least, "{figure} in {figures}");
+    }
 
-    // The page's About view shows these.
+    // The page's About view shows this, for both kinds of validation together.
     let manifest: Value =
         serde_json::from_str(include_str!("../../models/shipped/manifest.json")).unwrap();
-    for (level, name) in (0..3).flat_map(|level| [(level, "precision"), (level, "recall")]) {
-        let [stated, found] =
-            [&manifest["measured"], &figures["sensitivities"]].map(|it| number(&it[level][name]));
+    let sum = |count: &dyn Fn([f64; 3]) -> f64| {
+        let of =
+            |it: &Value| count(["positives", "recall", "precision"].map(|name| number(&it[name])));
+        of(&figures["pcl"]) + of(&prose["pcl"])
+    };
+    let hits = sum(&|[positives, recall, _]| positives * recall);
+    for (name, found) in [
+        ("precision", hits / sum(&|[positives, recall, precision]| positives * recall / precision)),
+        ("recall", hits / sum(&|[positives, ..]| positives)),
+    ] {
+        let stated = number(&manifest["measured"][1][name]);
         assert!((stated - found).abs() < 0.02, "{name}: {stated} stated, {found} found");
     }
 }

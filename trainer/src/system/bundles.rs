@@ -13,9 +13,10 @@ macro_rules! shipped {
     };
 }
 
-static SHIPPED: [(&str, &[u8]); 4] = shipped![
+static SHIPPED: [(&str, &[u8]); 5] = shipped![
     "manifest.json",
-    "minilm/weights.safetensors",
+    "minilm/weights-1.bin",
+    "minilm/weights-2.bin",
     "minilm/tokenizer.json",
     "minilm/exits.safetensors"
 ];
