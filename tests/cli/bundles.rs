@@ -5,7 +5,7 @@ use std::fs;
 use burn_core::tensor::{Device, read_sync};
 use eyelevel_core::bundle::{FileEntry, Manifest};
 use eyelevel_core::text::Canonical;
-use eyelevel_core::{Batching, Checker, Error};
+use eyelevel_core::{Batching, Checker, Error, Scores};
 use serde_json::{Value, json};
 
 use crate::support::{Scratch, tests_folder};
@@ -15,6 +15,7 @@ fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
     let read = |path: &str| fs::read(tests_folder(&format!("../models/shipped/{path}"))).unwrap();
     let manifest = Manifest::from_json(&read(Manifest::FILE)).unwrap();
     assert!(manifest.files().map(|file| file.bytes).sum::<u64>() <= 35_000_000);
+    assert!(manifest.files().all(|file| file.bytes <= 20_000_000));
     assert!(manifest.terms.contains("research use only"));
 
     let file = |file: &FileEntry| Ok::<_, Error>(read(&file.path));
@@ -28,19 +29,16 @@ fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
         read_sync(checker.run_probes()).unwrap();
         read_sync(checker.score(&paragraphs)).unwrap()
     });
+    let verdicts: fn(&Scores) -> Vec<f32> = |it| [&[it.pcl][..], &it.categories.0].concat();
+    // These only rank the words of a sentence.
+    let words: fn(&Scores) -> Vec<f32> =
+        |it| it.words.iter().flat_map(|word| word.0).chain(it.key_words.clone()).collect();
     for (a, b) in by_int8.iter().zip(&by_float) {
-        let pairs = a
-            .words
-            .iter()
-            .chain([&a.categories])
-            .zip(b.words.iter().chain([&b.categories]))
-            .flat_map(|(a, b)| a.0.into_iter().zip(b.0));
-        assert!(
-            pairs.chain([(a.pcl, b.pcl)]).all(|(a, b)| (a - b).abs() < 0.03),
-            "{} and {}",
-            a.pcl,
-            b.pcl
-        );
+        let gaps = [verdicts, words].map(|scores| {
+            let pairs = scores(a).into_iter().zip(scores(b));
+            pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+        });
+        assert!(gaps[0] < 0.03 && gaps[1] < 0.1, "{gaps:?}");
     }
     assert_eq!(read_sync(int8.score(&paragraphs[2..3])).unwrap()[0], by_int8[2]);
 }

@@ -38,7 +38,8 @@ impl Sources<'_> {
                 .rows(&Vec::from_iter(labelled.filter(|row| is_free(row))), settings.seed)?;
             rows.train.extend(made);
         }
-        rows.train.retain(is_free);
+        let added = rows.train.split_off(from_corpus);
+        rows.train.extend(added.into_iter().filter(is_free));
         if settings.train_on_dev {
             rows.train.extend(self.corpus.dev()?);
         }
