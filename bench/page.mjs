@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { check, launch, modelWorkers, serve, settled } from "../tests/browser/site.mjs";
+import { check, launch, modelWorkers, serve, settled, textBox } from "../tests/browser/site.mjs";
 
 const texts = JSON.parse(readFileSync(join(process.argv[2], "paragraphs.json"))).map(({ text }) => text);
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
@@ -15,7 +15,7 @@ const browser = await launch();
 
 async function open({ url } = site) {
   // The service worker fetches the rest of the code, but no result waits for that.
-  const page = await browser.newPage({ serviceWorkers: "block" });
+  const page = await browser.newPage({ serviceWorkers: "block", permissions: ["clipboard-read", "clipboard-write"] });
   await page.goto(url);
   await settled(page);
   return page;
@@ -25,6 +25,18 @@ async function seconds(work) {
   const started = performance.now();
   await work();
   return (performance.now() - started) / 1000;
+}
+
+/** Pasted, as a writer would. Playwright's `fill` types a line at a time, and that would be timed too. */
+async function secondsToCheck(page, paragraphs) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), paragraphs.join("\n\n"));
+  await textBox(page).press("ControlOrMeta+A");
+  return seconds(async () => {
+    await page.keyboard.press("ControlOrMeta+V");
+    // Asked at each frame, where `settled` asks only twice a second.
+    const isChecked = (count) => document.querySelector(".backdrop").children.length >= count && document.body.dataset.state === "ready";
+    await page.waitForFunction(isChecked, paragraphs.length, { timeout: 600_000 });
+  });
 }
 
 let page;
@@ -48,7 +60,7 @@ for (const count of [40, 400]) {
     for (const [side, own] of sites.entries()) {
       page = await open(own);
       await check(page, texts.slice(-5).join("\n\n"));
-      times[side].push(await seconds(() => check(page, texts.slice(0, count).join("\n\n"))));
+      times[side].push(await secondsToCheck(page, texts.slice(0, count)));
       await page.close();
     }
   }

@@ -50,7 +50,7 @@ test("each sensitivity lists what the command line does", async (t) => {
   const { page } = await open(t);
   // Cut off after each word, a paragraph passes from plain through doubtful to patronizing.
   const beginnings = (paragraph) => [...paragraph.matchAll(/ /g)].map(({ index }) => paragraph.slice(0, index));
-  const text = [PATRONIZING, QUOTED.slice(1)].flatMap(beginnings).join("\n\n");
+  const text = [PATRONIZING, "The charity says it wants to help people in need this winter. It opens today."].flatMap(beginnings).join("\n\n");
   await check(page, text);
   const counts = [];
   for (const level of ["Low", "Normal", "High"]) {
