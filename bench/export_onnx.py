@@ -25,7 +25,9 @@ class Graph:
         member = json.loads((bundle / "manifest.json").read_text())["members"][0]
         self.sizes = member["architecture"]["encoder"]
         parts = [member["weights"], *member.get("more_weights", [])]
-        self.weights = load(b"".join((bundle / part["path"]).read_bytes() for part in parts))
+        self.weights = load(
+            b"".join((bundle / part["path"]).read_bytes() for part in parts)
+        )
         self.fused = fused
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
