@@ -119,11 +119,11 @@ impl Pool {
     }
 
     /// The paragraphs of training documents without labels, in an order that mixes the sources.
-    pub fn unlabelled(&self) -> Vec<Row> {
+    pub fn unlabelled(&self) -> impl Iterator<Item = Row> {
         let lines = self.0.values().map(|(_, line)| line);
         let mut lines: Vec<_> = lines.filter(|line| Use::of(&line.doc) == Use::Training).collect();
         lines.sort_by_cached_key(|line| seeded_hash(&line.id));
-        lines.iter().map(|line| Row::new(line.id.clone(), &line.text, Labels::default())).collect()
+        lines.into_iter().map(|line| Row::new(line.id.clone(), &line.text, Labels::default()))
     }
 
     fn only(&self, labels: &Path, with_unsure: bool, wanted: Use, other: &str) -> Result<Vec<Row>> {

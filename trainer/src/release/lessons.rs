@@ -75,8 +75,8 @@ pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) ->
     if let Some(prose) = settings.prose.as_ref().filter(|prose| prose.unlabelled) {
         let labelled: HashSet<_> =
             sources.labelled_prose(settings)?.into_iter().map(|row| row.id).collect();
-        let mut pool = Pool::read(&sources.extra.join(&prose.pool))?.unlabelled();
-        pool.retain(|row| !labelled.contains(&row.id));
+        let pool = Pool::read(&sources.extra.join(&prose.pool))?;
+        let pool: Vec<_> = pool.unlabelled().filter(|row| !labelled.contains(&row.id)).collect();
         let scored = teachers.scores_of_texts(&pool)?.into_iter().zip(pool);
         let scored: Vec<_> =
             scored.filter_map(|(scores, row)| Some(lesson(scores?, row, 0.0))).collect();

@@ -20,8 +20,6 @@ pub struct PoolSample {
 impl PoolSample {
     pub fn rows(&self) -> Result<Vec<Row>> {
         let Some(pool) = &self.pool else { return Ok(Vec::new()) };
-        let mut rows = Pool::read(pool)?.unlabelled();
-        rows.truncate(self.limit.unwrap_or(usize::MAX));
-        Ok(rows)
+        Ok(Pool::read(pool)?.unlabelled().take(self.limit.unwrap_or(usize::MAX)).collect())
     }
 }

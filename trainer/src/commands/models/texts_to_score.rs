@@ -8,7 +8,6 @@ use indicatif::ProgressBar;
 use super::pool_sample::PoolSample;
 use crate::checking::Inputs;
 use crate::data::corpus::{Labels, Row};
-use crate::release::teacher::texts::fingerprint;
 
 #[derive(clap::Args)]
 pub struct TextsToScore {
@@ -50,7 +49,7 @@ impl TextsToScore {
         }
         let (own, all) = self.shard.unwrap_or((1, 1));
         rows.retain(|row| {
-            u64::from_str_radix(&fingerprint(row), 16).is_ok_and(|it| it % all == own - 1)
+            u64::from_str_radix(&row.fingerprint(), 16).is_ok_and(|it| it % all == own - 1)
         });
         Ok(rows)
     }

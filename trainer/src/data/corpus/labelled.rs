@@ -4,7 +4,6 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use eyelevel_core::bundle::sha256_hex;
 use eyelevel_core::{Category, PerCategory};
 use serde::Deserialize;
 use serde_json::Value;
@@ -84,7 +83,7 @@ fn labelled(TableRow { line, cells }: TableRow) -> Result<Option<Labelled>> {
     let text = text.as_str().context("`text` is not text")?;
     let mut row = Row::new(String::new(), text, Labels::default());
     ensure!(!row.text.words().is_empty(), "`text` has no words; fill it in, or remove the row");
-    row.id = format!("p{}", &sha256_hex(row.text.text().as_bytes())[..16]);
+    row.id = format!("p{}", row.fingerprint());
 
     let (is_pcl, named, spans) = (is_yes(&label)?, categories_in(&categories)?, spans_in(spans)?);
     ensure!(

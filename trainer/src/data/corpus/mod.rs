@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use eyelevel_core::bundle::sha256_hex;
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Category, PerCategory, Scores};
 
@@ -55,6 +56,11 @@ impl Row {
             keyword: String::new(),
             country: String::new(),
         }
+    }
+
+    /// Of its canonical text alone. Saved scores and own labels are known by it.
+    pub fn fingerprint(&self) -> String {
+        sha256_hex(self.text.text().as_bytes())[..16].into()
     }
 
     fn from_dataset(record: &DatasetRow) -> Self {

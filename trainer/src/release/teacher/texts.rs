@@ -16,12 +16,8 @@ use crate::training::recipe::Outputs;
 const FOLDER: &str = "texts";
 const EXTENSION: &str = ".csv.gz";
 
-/// By the [`fingerprint`] of each paragraph, so that neither its id nor its file matters.
+/// By the [`Row::fingerprint`] of each paragraph, so that neither its id nor its file matters.
 pub struct Texts(HashMap<String, Scores>);
-
-pub fn fingerprint(row: &Row) -> String {
-    sha256_hex(row.text.text().as_bytes())[..16].into()
-}
 
 fn header() -> Vec<&'static str> {
     let slugs = Category::ALL.map(Category::slug);
@@ -55,7 +51,7 @@ impl Texts {
     /// None also if its words were cut short, so that it is scored again.
     pub fn of(&self, row: &Row) -> Option<&Scores> {
         self.0
-            .get(&fingerprint(row))
+            .get(&row.fingerprint())
             .filter(|scores| [0, row.text.words().len()].contains(&scores.words.len()))
     }
 }
@@ -68,14 +64,14 @@ pub fn add(member: &Path, outputs: Outputs, rows: &[Row], scores: &[Scores]) -> 
         let id = row.id.replace(char::is_control, " ");
         // A spreadsheet would take such an id for a formula.
         let guard = if id.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-        let cells = [format!("{guard}{id}"), fingerprint(row)].into_iter();
+        let cells = [format!("{guard}{id}"), row.fingerprint()].into_iter();
         table.write_record(
             cells
                 .chain(score_cells(scores, outputs))
                 .chain([words_cell(scores, outputs).unwrap_or_default()]),
         )?;
     }
-    let name = sha256_hex(String::from_iter(rows.iter().map(fingerprint)).as_bytes());
+    let name = sha256_hex(String::from_iter(rows.iter().map(Row::fingerprint)).as_bytes());
     files::write_packed(
         &member.join(FOLDER).join(format!("{}{EXTENSION}", &name[..12])),
         &table.into_inner()?,

@@ -63,14 +63,7 @@ pub fn examples(
     let mut examples = Vec::with_capacity(rows.len());
     for Row { text, labels, .. } in rows {
         let marked = |window: &Window| {
-            window
-                .words
-                .iter()
-                .flatten()
-                .filter(|&&word| {
-                    labels.words.get(word).is_some_and(|marks| marks.0.contains(&true))
-                })
-                .count()
+            window.words.iter().flatten().filter(|&&word| labels.marks_any(word..word + 1)).count()
         };
         // The labels are about the whole paragraph, and truest of the window with the most marked words.
         let Some(window) = tokenizer.windows(text)?.into_iter().rev().max_by_key(marked) else {
