@@ -57,6 +57,39 @@ fn a_stored_one_opens_only_over_its_own_encoder() {
 }
 
 #[test]
+fn one_goes_on_from_a_finished_run_of_its_own_shape_and_inherits_its_sources() {
+    let scratch = Scratch::new();
+    scratch.write("more.jsonl", r#"{"text": "The market opens on Friday.", "label": 0}"#);
+    scratch.recipe(&format!("{ADAPTER}\nepochs = 4\nlabelled = ['more.jsonl']"));
+    scratch.train("first", &[]).finish().exits(0);
+    let train = |run: &str, settings: &str| {
+        let still = "epochs = 1\nlearning_rate = 1e-9\nhead_learning_rate = 1e-9";
+        scratch.recipe(&format!("{still}\n{settings}"));
+        scratch.train(run, &[]).finish()
+    };
+    let from_first = format!("{ADAPTER}\nadapter_from = 'first/a'");
+    train("second", &from_first).exits(0);
+    train("fresh", ADAPTER).exits(0);
+    let [first, second, fresh] = ["first", "second", "fresh"]
+        .map(|run| number(&record(&scratch, run)["best"]["validation_loss"]));
+    assert!((first - second).abs() < 1e-4 && fresh > first + 0.1, "{first} {second} {fresh}");
+    assert!(record(&scratch, "second")["sources"].to_string().contains("more.jsonl"));
+
+    let plain = tests_folder("fixtures/formats/run-1/tiny");
+    for (settings, expected) in [
+        (from_first.replace("rank = 4", "rank = 2"), "that run's `adapter`"),
+        (format!("{from_first}\nfrozen_layers = 1"), "that run's `frozen_layers`"),
+        (format!("{from_first}\nsentences = true"), "that run's `pooling` and head"),
+        (format!("{from_first}\nsplit = 'sapphire'"), "that run's `split`"),
+        (from_first.replace("first/a", "first"), "holds no finished run"),
+        (from_first.replace("first/a", &plain), "has no adapter"),
+        ("adapter_from = 'first/a'".into(), "`adapter_from` needs an `adapter`"),
+    ] {
+        train("refused", &settings).fails_with(expected);
+    }
+}
+
+#[test]
 fn one_that_cannot_work_is_refused() {
     let task =
         "intermediate = [{ corpus = 'sbic', file = 'f.csv', epochs = 1, learning_rate = 1 }]";

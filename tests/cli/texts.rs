@@ -4,7 +4,7 @@ use std::io::Read;
 
 use flate2::read::GzDecoder;
 
-use crate::support::{Finish, Finished, Scratch, corpus, log, tests_folder};
+use crate::support::{Finish, Finished, Scratch, corpus, log, record, tests_folder};
 
 fn score(scratch: &Scratch, more: &[&str]) -> Finished {
     scratch.run(
@@ -102,4 +102,27 @@ fn a_student_learns_from_the_pool_but_for_its_held_out_documents() {
         log(&scratch, run).iter().filter_map(|line| line["tokens"].as_u64()).sum::<u64>()
     });
     assert!(without < with);
+}
+
+#[test]
+fn labelled_prose_is_mixed_with_the_teachers_scores_only_if_the_recipe_says_so() {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/prose", ".");
+    score(&scratch, &["--data", &corpus()]).exits(0);
+    let train = |run: &str, taught: bool| {
+        let prose =
+            format!("prose = {{ pool = 'pool', labels = ['train.jsonl'], taught = {taught} }}");
+        scratch.recipe(&format!("epochs = 1\nteachers = ['teachers']\n{prose}"));
+        scratch.train(run, &["--extra", "."]).finish()
+    };
+    let targets = |run: &str, taught: bool| {
+        train(run, taught).exits(0);
+        record(&scratch, run)["identity"]["inputs_sha256"].as_str().unwrap().to_owned()
+    };
+    train("early", true).fails_with("none of the pool's labelled paragraphs");
+    let unscored = targets("unscored", false);
+
+    score(&scratch, &["--pool", "pool"]).exits(0);
+    assert_eq!(targets("scored", false), unscored);
+    assert_ne!(targets("taught", true), unscored);
 }

@@ -73,26 +73,34 @@ pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) ->
             0.0,
         )?);
     }
-    if let Some(prose) = settings.prose.as_ref().filter(|prose| prose.unlabelled) {
-        let labelled: HashSet<_> =
-            sources.labelled_prose(settings)?.into_iter().map(|row| row.id).collect();
-        let pool = sources.pool(prose)?;
-        let pool: Vec<_> =
-            pool.unlabelled(|_| true).filter(|row| !labelled.contains(&row.id)).collect();
-        let scored = teachers.scores_of_texts(&pool)?.into_iter().zip(pool);
-        let scored: Vec<_> =
-            scored.filter_map(|(scores, row)| Some(lesson(scores?, row, 0.0))).collect();
+    let mut labelled = sources.labelled_prose(settings)?;
+    let scores_of_prose = |rows: &[Row], kind: &str| {
+        let scores = teachers.scores_of_texts(rows)?;
         ensure!(
-            !scored.is_empty(),
-            "the chosen teachers ({}) have scored none of the pool; run `eyelevel score --pool`",
+            scores.iter().any(Option::is_some),
+            "the chosen teachers ({}) have scored none of the pool's {kind} paragraphs; run `eyelevel score --pool`",
             teachers.name()
         );
-        unlabelled.extend(scored);
+        Ok(scores)
+    };
+    if let Some(prose) = settings.prose.as_ref().filter(|prose| prose.unlabelled) {
+        let ids: HashSet<_> = labelled.iter().map(|row| &row.id).collect();
+        let pool = sources.pool(prose)?;
+        let pool: Vec<_> = pool.unlabelled(|_| true).filter(|row| !ids.contains(&row.id)).collect();
+        let scored = scores_of_prose(&pool, "unlabelled")?.into_iter().zip(pool);
+        unlabelled.extend(scored.filter_map(|(scores, row)| Some(lesson(scores?, row, 0.0))));
+    }
+    if settings.prose.as_ref().is_some_and(|prose| prose.taught) {
+        let scored = scores_of_prose(&labelled, "labelled")?.into_iter().zip(labelled);
+        labelled = Vec::from_iter(scored.map(|(scores, row)| match scores {
+            Some(scores) => lesson(scores, row, settings.gold_share()),
+            None => row,
+        }));
     }
     // News is syndicated, so a held-out paragraph can turn up under another id.
     let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
     rows.train.extend(unlabelled.into_iter().filter(|row| !held_out.contains(row.text.text())));
-    Ok(Teaching { name: teachers.name(), sources: inherited })
+    Ok(Teaching { name: teachers.name(), sources: inherited, prose: labelled })
 }
 
 /// Spreads out the paragraph's scores near 0 and 1. Calibration undoes this in the student.

@@ -20,7 +20,7 @@ use super::learner::Learner;
 use super::pace::Pace;
 use super::progress::Progress;
 use super::schedule::rate_share;
-use super::{rehearsal, validation};
+use super::{continuation, rehearsal, validation};
 use crate::data::corpus::{Row, TrainingRows};
 use crate::system::{files, terminal};
 use crate::training::encoder::EncoderFiles;
@@ -139,11 +139,19 @@ impl Job {
         let base = Base::new(&settings.encoder, recipe_folder, &self.initial_weights)?;
         // So that no checkpoint goes on over another encoder.
         *inputs_sha256 = sha256_hex(format!("{inputs_sha256}{}", base.sha256).as_bytes());
-        self.base = Some(base);
+        self.base = Some(base.clone());
         let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
         // The head and the epochs have the first streams.
         rng.set_stream(u64::MAX);
         adapter.add_to(&mut self.initial_weights, settings.frozen_layers, &mut rng);
+        let Some(folder) = settings.adapter_from.as_ref() else { return Ok(()) };
+        let earlier = continuation::open(&recipe_folder.join(folder), &self.identity, &base)?;
+        self.initial_weights.0.extend(earlier.stored_weights()?.0);
+        let record = earlier.record;
+        let inputs = format!("{}{}", self.identity.inputs_sha256, record.identity.sha256());
+        self.identity.inputs_sha256 = sha256_hex(inputs.as_bytes());
+        self.origins.add(record.sources());
+        self.origins.learned.extend(record.origins.learned);
         Ok(())
     }
 

@@ -33,6 +33,8 @@ pub struct Teaching {
     pub name: String,
     /// What they learned from, whose terms pass to the student.
     pub sources: Vec<Source>,
+    /// The labelled prose, with any scores of theirs that it is to be mixed with.
+    pub prose: Vec<Row>,
 }
 
 impl Sources<'_> {

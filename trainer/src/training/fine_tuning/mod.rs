@@ -4,6 +4,7 @@
 //! what an unbroken one would have.
 
 mod checkpoint;
+mod continuation;
 mod epochs;
 mod examples;
 mod folder;

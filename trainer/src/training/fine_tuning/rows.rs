@@ -29,14 +29,18 @@ impl Sources<'_> {
             |file| backtranslation::translated_rows(&self.extra.join(file), &rows.train);
         let translated = settings.augmented.as_ref().map(translate).transpose()?;
         let is_student = !settings.teachers.is_empty();
-        let teaching = is_student.then(|| (self.teach)(self, settings, &mut rows)).transpose()?;
+        let mut teaching =
+            is_student.then(|| (self.teach)(self, settings, &mut rows)).transpose()?;
         rows.train.extend(translated.into_iter().flatten());
 
         let before_labelled = rows.train.len();
         for file in &settings.labelled {
             add_labelled(&self.recipe_folder.join(file), &mut rows)?;
         }
-        rows.train.extend(self.labelled_prose(settings)?);
+        rows.train.extend(match &mut teaching {
+            Some(teaching) => std::mem::take(&mut teaching.prose),
+            None => self.labelled_prose(settings)?,
+        });
         rows.validation.extend(self.prose_validation(settings)?);
         let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
         // Text is syndicated, so a held-out paragraph can turn up in another document.

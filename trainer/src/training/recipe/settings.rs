@@ -15,7 +15,7 @@ use crate::system::bundles::Edition;
 use crate::training::adapter::Adapter;
 
 /// These are saved only when set, so that the hashes of runs without them stay as they were.
-pub const LATER_KEYS: [&str; 10] = [
+pub const LATER_KEYS: [&str; 11] = [
     "category_boosts",
     "labelled",
     "teachers",
@@ -23,6 +23,7 @@ pub const LATER_KEYS: [&str; 10] = [
     "gold_share",
     "temperature",
     "adapter",
+    "adapter_from",
     "prose",
     "recombine",
     "open",
@@ -81,6 +82,9 @@ pub struct Settings {
     pub temperature: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adapter: Option<Adapter>,
+    /// A finished run, whose adapter and head this one goes on from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapter_from: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prose: Option<Prose>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -113,6 +117,9 @@ pub struct Prose {
     /// Whether a student also learns from the paragraphs that only its teachers have scored.
     #[serde(default)]
     pub unlabelled: bool,
+    /// Whether the labels are mixed with the teachers' scores, where there are some.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub taught: bool,
 }
 
 /// What makes one epoch, or one trial of a sweep, better than another on validation.
@@ -201,6 +208,7 @@ impl Default for Settings {
             gold_share: None,
             temperature: None,
             adapter: None,
+            adapter_from: None,
             prose: None,
             recombine: None,
             sentences: None,
@@ -271,6 +279,7 @@ impl Settings {
             transfer: None,
             gold_share: None,
             temperature: None,
+            adapter_from: None,
             prose: None,
             recombine: None,
             sentences: None,
@@ -361,8 +370,9 @@ impl Settings {
                 "`adapter` needs a rank from 1 to 256, and an alpha above 0",
             ),
             (
-                !self.teachers.is_empty() || self.prose.as_ref().is_none_or(|it| !it.unlabelled),
-                "`prose.unlabelled` has no effect without `teachers`",
+                !self.teachers.is_empty()
+                    || self.prose.as_ref().is_none_or(|it| !it.unlabelled && !it.taught),
+                "`prose.unlabelled` and `prose.taught` have no effect without `teachers`",
             ),
             (
                 !self.negatives_in_turn || self.negatives_per_positive.is_some(),
@@ -371,6 +381,10 @@ impl Settings {
             (
                 self.adapter.is_none() || !Edition::ALL.iter().any(|it| it.name == self.encoder),
                 "an `adapter` would be lost when the shipped model changes; name a copy of its folder, such as \"./shipped\"",
+            ),
+            (
+                self.adapter.is_some() || self.adapter_from.is_none(),
+                "`adapter_from` needs an `adapter`, like that of the run it names",
             ),
             (
                 self.adapter.is_none() || self.intermediate.is_empty(),

@@ -101,12 +101,18 @@ impl FinishedRun {
         ))
     }
 
-    /// Of the whole network, with any adapter added to its encoder.
-    pub fn weights(&self) -> Result<Arrays> {
+    /// With an adapter, these are only its factors and the head.
+    pub fn stored_weights(&self) -> Result<Arrays> {
         let path = self.folder.join(self.record.best.weights_file());
-        let (mut mean, _) = sealed::unpack(&path, &files::read(&path)?).with_context(|| {
+        let (weights, _) = sealed::unpack(&path, &files::read(&path)?).with_context(|| {
             format!("{} is damaged; restore it, or train the member again", path.display())
         })?;
+        Ok(weights)
+    }
+
+    /// Of the whole network, with any adapter added to its encoder.
+    pub fn weights(&self) -> Result<Arrays> {
+        let mut mean = self.stored_weights()?;
         if let Some((adapter, base)) = self.settings().adapter.zip(self.record.base.as_ref()) {
             mean = base
                 .weights(&self.folder)
