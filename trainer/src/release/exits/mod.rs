@@ -107,7 +107,7 @@ impl Plan {
         let (layers, thresholds) =
             (manifest.members[0].architecture.encoder.layers, manifest.thresholds.pcl);
         let mut stops: Vec<_> =
-            (1..=3).map(|sixths| layers * sixths / 6).filter(|&stop| stop > 0).collect();
+            (1..=5).map(|sixths| layers * sixths / 6).filter(|&stop| stop > 0).collect();
         stops.dedup();
         Self {
             stops,
