@@ -23,9 +23,9 @@ fn the_shipped_model_has_not_got_worse_on_validation() {
     for (figure, least) in [
         (&figures["average_precision"], 0.55),
         (&figures["pcl"]["f1"], 0.52),
-        (&prose["pcl"]["f1"], 0.64),
-        (&prose["sentences"]["f1"], 0.54),
-        (&prose["key_words"]["f1"], 0.39),
+        (&prose["pcl"]["f1"], 0.67),
+        (&prose["sentences"]["f1"], 0.59),
+        (&prose["key_words"]["f1"], 0.41),
         (&prose["named_in_all"]["precision"], 0.6),
     ] {
         assert!(number(figure) > least, "{figure} in {figures}");
