@@ -52,7 +52,8 @@ test("each sensitivity lists what the command line does", async (t) => {
   const { page } = await open(t);
   // Cut off after each word, a paragraph passes from plain through doubtful to patronizing.
   const beginnings = (paragraph) => [...paragraph.matchAll(/ /g)].map(({ index }) => paragraph.slice(0, index));
-  const text = [PATRONIZING, "The charity says it wants to help people in need this winter. It opens today."].flatMap(beginnings).join("\n\n");
+  const others = ["These poor souls have nothing.", "Our volunteers give their time to bring a little comfort to families who have so little."];
+  const text = [PATRONIZING, ...others].flatMap(beginnings).join("\n\n");
   await check(page, text);
   const counts = [];
   for (const level of ["Low", "Normal", "High"]) {
