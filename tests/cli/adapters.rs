@@ -87,6 +87,8 @@ fn one_goes_on_from_a_finished_run_of_its_own_shape_and_inherits_its_sources() {
     ] {
         train("refused", &settings).fails_with(expected);
     }
+    train("on-dev", &format!("{ADAPTER}\ntrain_on_dev = true")).exits(0);
+    train("refused", &from_first.replace("first/a", "on-dev/a")).fails_with("would pass it on");
 }
 
 #[test]

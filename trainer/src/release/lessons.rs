@@ -7,7 +7,7 @@ use eyelevel_core::{Scores, logit, sigmoid};
 
 use crate::data::corpus::{Lesson, Part, Row, TrainingRows, unlabelled_rows};
 use crate::release::teacher::{Blend, Teacher, Weighting};
-use crate::training::fine_tuning::{Sources, Teaching};
+use crate::training::fine_tuning::{RealProse, Sources, Teaching};
 use crate::training::recipe::{Outputs, Settings};
 
 /// Rows with a PCL score from here up are in every epoch. The rest have little to teach.
@@ -21,10 +21,7 @@ fn blend(teachers: Vec<Teacher>, settings: &Settings, validation: &[Row]) -> Res
             theirs.split == settings.split,
             "the teacher `{name}` has trained on the student's validation paragraphs; give both the same `split`"
         );
-        ensure!(
-            settings.train_on_dev || !theirs.train_on_dev,
-            "the teacher `{name}` was trained on the dev split, and would pass it on; leave it out, or set `train_on_dev`"
-        );
+        settings.expect_no_dev_from(&format!("the teacher `{name}`"), theirs.train_on_dev)?;
     }
     let weighting = if validation.is_empty() { Weighting::Equal } else { Weighting::Validation };
     let blend = Blend::new(teachers, weighting, validation)?;
@@ -43,21 +40,22 @@ fn blend(teachers: Vec<Teacher>, settings: &Settings, validation: &[Row]) -> Res
 }
 
 /// Adds the teachers' scores to the train split, and then the unlabelled paragraphs with theirs.
-pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) -> Result<Teaching> {
+pub fn teach(
+    sources: &Sources,
+    settings: &Settings,
+    rows: &mut TrainingRows,
+    prose: Option<&mut RealProse>,
+) -> Result<Teaching> {
     let folders: Vec<_> =
         settings.teachers.iter().map(|folder| sources.recipe_folder.join(folder)).collect();
     let candidates = Teacher::find_all(&folders)?;
     let inherited = candidates.iter().flat_map(|it| it.record().sources()).collect();
     let teachers = blend(candidates, settings, &rows.validation)?;
-    let lesson = |scores: Scores, mut row: Row, gold_share| {
-        row.labels.in_every_epoch = scores.pcl >= WORTH_EVERY_EPOCH;
-        let scores = softened(scores, settings.temperature());
-        row.labels.lesson = Some(Lesson { scores, gold_share });
-        row
-    };
-    let taught = |part, rows: Vec<Row>, gold_share| {
-        let scored = teachers.scores_of(part, &rows)?.into_iter().zip(rows);
-        anyhow::Ok(Vec::from_iter(scored.map(|(scores, row)| lesson(scores, row, gold_share))))
+    let taught = |part, mut rows: Vec<Row>, gold_share| {
+        for (scores, row) in teachers.scores_of(part, &rows)?.into_iter().zip(&mut rows) {
+            give_lesson(row, scores, gold_share, settings);
+        }
+        anyhow::Ok(rows)
     };
     let mut unlabelled = Vec::new();
     if sources.corpus.is_given() {
@@ -73,34 +71,51 @@ pub fn teach(sources: &Sources, settings: &Settings, rows: &mut TrainingRows) ->
             0.0,
         )?);
     }
-    let mut labelled = sources.labelled_prose(settings)?;
-    let scores_of_prose = |rows: &[Row], kind: &str| {
-        let scores = teachers.scores_of_texts(rows)?;
-        ensure!(
-            scores.iter().any(Option::is_some),
-            "the chosen teachers ({}) have scored none of the pool's {kind} paragraphs; run `eyelevel score --pool`",
-            teachers.name()
-        );
-        Ok(scores)
-    };
-    if let Some(prose) = settings.prose.as_ref().filter(|prose| prose.unlabelled) {
-        let ids: HashSet<_> = labelled.iter().map(|row| &row.id).collect();
-        let pool = sources.pool(prose)?;
-        let pool: Vec<_> = pool.unlabelled(|_| true).filter(|row| !ids.contains(&row.id)).collect();
-        let scored = scores_of_prose(&pool, "unlabelled")?.into_iter().zip(pool);
-        unlabelled.extend(scored.filter_map(|(scores, row)| Some(lesson(scores?, row, 0.0))));
-    }
-    if settings.prose.as_ref().is_some_and(|prose| prose.taught) {
-        let scored = scores_of_prose(&labelled, "labelled")?.into_iter().zip(labelled);
-        labelled = Vec::from_iter(scored.map(|(scores, row)| match scores {
-            Some(scores) => lesson(scores, row, settings.gold_share()),
-            None => row,
-        }));
+    if let Some(prose) = prose {
+        unlabelled.extend(teach_prose(&teachers, settings, prose)?);
     }
     // News is syndicated, so a held-out paragraph can turn up under another id.
     let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
     rows.train.extend(unlabelled.into_iter().filter(|row| !held_out.contains(row.text.text())));
-    Ok(Teaching { name: teachers.name(), sources: inherited, prose: labelled })
+    Ok(Teaching { name: teachers.name(), sources: inherited })
+}
+
+/// Mixes scores into the labelled prose, and returns the rest of the pool that has any, as far as the recipe asks.
+fn teach_prose(teachers: &Blend, settings: &Settings, prose: &mut RealProse) -> Result<Vec<Row>> {
+    let Some(wanted) = settings.prose.as_ref().filter(|it| it.unlabelled || it.taught) else {
+        return Ok(Vec::new());
+    };
+    let scores_of = teachers.of_any_text()?;
+    let teach_all = |rows: &mut [Row], gold_share, kind: &str| {
+        for row in rows.iter_mut() {
+            if let Some(scores) = scores_of(row) {
+                give_lesson(row, scores, gold_share, settings);
+            }
+        }
+        ensure!(
+            rows.iter().any(|row| row.labels.lesson.is_some()),
+            "the chosen teachers ({}) have scored none of the pool's {kind} paragraphs; run `eyelevel score --pool`",
+            teachers.name()
+        );
+        Ok(())
+    };
+    let mut unlabelled = Vec::new();
+    if wanted.unlabelled {
+        let ids: HashSet<_> = prose.labelled.iter().map(|row| &row.id).collect();
+        unlabelled.extend(prose.pool.unlabelled(|_| true).filter(|row| !ids.contains(&row.id)));
+        teach_all(&mut unlabelled, 0.0, "unlabelled")?;
+        unlabelled.retain(|row| row.labels.lesson.is_some());
+    }
+    if wanted.taught {
+        teach_all(&mut prose.labelled, settings.gold_share(), "labelled")?;
+    }
+    Ok(unlabelled)
+}
+
+fn give_lesson(row: &mut Row, scores: Scores, gold_share: f32, settings: &Settings) {
+    row.labels.in_every_epoch = scores.pcl >= WORTH_EVERY_EPOCH;
+    let scores = softened(scores, settings.temperature());
+    row.labels.lesson = Some(Lesson { scores, gold_share });
 }
 
 /// Spreads out the paragraph's scores near 0 and 1. Calibration undoes this in the student.

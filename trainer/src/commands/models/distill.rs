@@ -47,7 +47,8 @@ impl Distill {
         let folders: Vec<_> =
             members.iter().map(|member| training.out.join(&member.name)).collect();
         let runs = FinishedRun::find_all(&folders)?;
-        let prose = training.sources().prose_validation(runs[0].settings())?;
+        let prose = training.sources().real_prose(runs[0].settings())?;
+        let prose = prose.map_or_else(Vec::new, |prose| prose.validation);
         let best = students::best(&runs, try_mean, &training.corpus, &prose)?;
         export::write_bundle(
             &[best],

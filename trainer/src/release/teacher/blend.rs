@@ -71,13 +71,12 @@ impl Blend {
     }
 
     /// The same for any text, over the members that have scored it. None if none has.
-    pub fn scores_of_texts(&self, rows: &[Row]) -> Result<Vec<Option<Scores>>> {
+    pub fn of_any_text(&self) -> Result<impl Fn(&Row) -> Option<Scores>> {
         let by_member: Vec<_> = self.members().map(Teacher::texts).collect::<Result<_>>()?;
-        let of_row = |row| {
+        Ok(move |row: &Row| {
             let found: Vec<_> = by_member.iter().map(|texts| texts.of(row)).collect();
             found.iter().any(Option::is_some).then(|| self.mean(row, found.into_iter()))
-        };
-        Ok(rows.iter().map(of_row).collect())
+        })
     }
 
     /// Each output's mean over the members that have it. Word scores too low to be saved count as 0.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use eyelevel_core::bundle::sha256_hex;
 use eyelevel_core::{Category, Scores};
 
-use super::cells::{read_scores, read_words, score_cells, words_cell};
+use super::cells::{has_its_words, read_scores, read_words, score_cells, words_cell};
 use crate::data::corpus::Row;
 use crate::system::files;
 use crate::system::table::read_named_columns;
@@ -17,7 +17,10 @@ const FOLDER: &str = "texts";
 const EXTENSION: &str = ".csv.gz";
 
 /// By the [`Row::fingerprint`] of each paragraph, so that neither its id nor its file matters.
-pub struct Texts(HashMap<String, Scores>);
+pub struct Texts {
+    scores: HashMap<String, Scores>,
+    outputs: Outputs,
+}
 
 fn header() -> Vec<&'static str> {
     let slugs = Category::ALL.map(Category::slug);
@@ -28,7 +31,7 @@ impl Texts {
     pub fn read(member: &Path, outputs: Outputs) -> Result<Self> {
         let (folder, header, mut texts) = (member.join(FOLDER), header(), HashMap::new());
         if !folder.exists() {
-            return Ok(Self(texts));
+            return Ok(Self { scores: texts, outputs });
         }
         let entries = folder
             .read_dir()
@@ -45,14 +48,12 @@ impl Texts {
                 texts.insert(record.field(1).into(), scores);
             }
         }
-        Ok(Self(texts))
+        Ok(Self { scores: texts, outputs })
     }
 
     /// None also if its words were cut short, so that it is scored again.
     pub fn of(&self, row: &Row) -> Option<&Scores> {
-        self.0
-            .get(&row.fingerprint())
-            .filter(|scores| [0, row.text.words().len()].contains(&scores.words.len()))
+        self.scores.get(&row.fingerprint()).filter(|it| has_its_words(it, row, self.outputs))
     }
 }
 

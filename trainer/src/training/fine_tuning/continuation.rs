@@ -26,9 +26,6 @@ pub fn open(folder: &Path, wanted: &Identity, base: &Base) -> Result<FinishedRun
     ] {
         ensure!(is_alike, "to go on from {place}, give the member that run's {what}");
     }
-    ensure!(
-        ours.train_on_dev || !theirs.train_on_dev,
-        "{place} was trained on the dev split, and would pass it on; set `train_on_dev`"
-    );
+    ours.expect_no_dev_from(&place.to_string(), theirs.train_on_dev)?;
     Ok(run)
 }

@@ -108,10 +108,7 @@ impl Job {
             initial_weights.0.extend(fresh_head(&architecture, || rng.random_range(-1.0..1.0)).0);
             warn_of_untaught_outputs(name, &settings, &rows.train);
         }
-        ensure!(
-            settings.train_on_dev || !bundle.as_ref().is_some_and(|bundle| bundle.trained_on_dev),
-            "the bundle was trained on the dev split, and would pass it on; set `train_on_dev`"
-        );
+        settings.expect_no_dev_from("the bundle", bundle.is_some_and(|it| it.trained_on_dev))?;
 
         let validation: Vec<_> =
             rows.validation.iter().map(|row| (row.text.text(), row.labels.is_pcl())).collect();
@@ -134,25 +131,31 @@ impl Job {
 
     /// Gives the encoder the adapter that the settings ask for, if any.
     pub fn add_adapter(&mut self, recipe_folder: &Path) -> Result<()> {
-        let Identity { settings, inputs_sha256, .. } = &mut self.identity;
+        let settings = &self.identity.settings;
         let Some(adapter) = settings.adapter else { return Ok(()) };
         let base = Base::new(&settings.encoder, recipe_folder, &self.initial_weights)?;
-        // So that no checkpoint goes on over another encoder.
-        *inputs_sha256 = sha256_hex(format!("{inputs_sha256}{}", base.sha256).as_bytes());
-        self.base = Some(base.clone());
         let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
         // The head and the epochs have the first streams.
         rng.set_stream(u64::MAX);
         adapter.add_to(&mut self.initial_weights, settings.frozen_layers, &mut rng);
-        let Some(folder) = settings.adapter_from.as_ref() else { return Ok(()) };
-        let earlier = continuation::open(&recipe_folder.join(folder), &self.identity, &base)?;
-        self.initial_weights.0.extend(earlier.stored_weights()?.0);
-        let record = earlier.record;
-        let inputs = format!("{}{}", self.identity.inputs_sha256, record.identity.sha256());
-        self.identity.inputs_sha256 = sha256_hex(inputs.as_bytes());
-        self.origins.add(record.sources());
-        self.origins.learned.extend(record.origins.learned);
+        let open = |folder| continuation::open(&recipe_folder.join(folder), &self.identity, &base);
+        let earlier = settings.adapter_from.as_ref().map(open).transpose()?;
+
+        self.depend_on(&base.sha256);
+        self.base = Some(base);
+        if let Some(earlier) = earlier {
+            self.initial_weights.0.extend(earlier.stored_weights()?.0);
+            self.depend_on(&earlier.record.identity.sha256());
+            self.origins.add(earlier.record.sources());
+            self.origins.learned.extend(earlier.record.origins.learned);
+        }
         Ok(())
+    }
+
+    /// So that no checkpoint goes on from another start.
+    fn depend_on(&mut self, sha256: &str) {
+        let inputs = &mut self.identity.inputs_sha256;
+        *inputs = sha256_hex(format!("{inputs}{sha256}").as_bytes());
     }
 
     /// With other settings that mean the same.

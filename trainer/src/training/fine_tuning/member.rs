@@ -8,6 +8,7 @@ use eyelevel_core::bundle::Source;
 use super::checkpoint::Checkpoint;
 use super::folder::Folder;
 use super::job::{Job, Options, Outcome};
+use super::rows::RealProse;
 use crate::data::corpus::{Corpus, Row, TrainingRows};
 use crate::system::{files, terminal};
 use crate::training::encoder;
@@ -25,7 +26,8 @@ pub struct Sources<'a> {
     /// Encoders, teachers and labelled paragraphs are relative to this.
     pub recipe_folder: &'a Path,
     /// Gives a student's rows the scores of its teachers.
-    pub teach: fn(&Sources, &Settings, &mut TrainingRows) -> Result<Teaching>,
+    pub teach:
+        fn(&Sources, &Settings, &mut TrainingRows, Option<&mut RealProse>) -> Result<Teaching>,
 }
 
 /// Whom a student learns from.
@@ -33,8 +35,6 @@ pub struct Teaching {
     pub name: String,
     /// What they learned from, whose terms pass to the student.
     pub sources: Vec<Source>,
-    /// The labelled prose, with any scores of theirs that it is to be mixed with.
-    pub prose: Vec<Row>,
 }
 
 impl Sources<'_> {

@@ -26,3 +26,4 @@ mod validation;
 
 pub use job::{Options, Outcome};
 pub use member::{Sources, Teaching};
+pub use rows::RealProse;

@@ -10,7 +10,14 @@ use crate::data::backtranslation;
 use crate::data::corpus::{Row, TrainingRows, read_labelled};
 use crate::data::prose::Pool;
 use crate::system::terminal;
-use crate::training::recipe::{Prose, Settings};
+use crate::training::recipe::Settings;
+
+/// What a recipe's `prose` names.
+pub struct RealProse {
+    pub pool: Pool,
+    pub labelled: Vec<Row>,
+    pub validation: Vec<Row>,
+}
 
 impl Sources<'_> {
     /// `rows` are those of --data.
@@ -29,19 +36,19 @@ impl Sources<'_> {
             |file| backtranslation::translated_rows(&self.extra.join(file), &rows.train);
         let translated = settings.augmented.as_ref().map(translate).transpose()?;
         let is_student = !settings.teachers.is_empty();
-        let mut teaching =
-            is_student.then(|| (self.teach)(self, settings, &mut rows)).transpose()?;
+        let mut prose = self.real_prose(settings)?;
+        let teach = || (self.teach)(self, settings, &mut rows, prose.as_mut());
+        let teaching = is_student.then(teach).transpose()?;
         rows.train.extend(translated.into_iter().flatten());
 
         let before_labelled = rows.train.len();
         for file in &settings.labelled {
             add_labelled(&self.recipe_folder.join(file), &mut rows)?;
         }
-        rows.train.extend(match &mut teaching {
-            Some(teaching) => std::mem::take(&mut teaching.prose),
-            None => self.labelled_prose(settings)?,
-        });
-        rows.validation.extend(self.prose_validation(settings)?);
+        if let Some(prose) = prose {
+            rows.train.extend(prose.labelled);
+            rows.validation.extend(prose.validation);
+        }
         let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
         // Text is syndicated, so a held-out paragraph can turn up in another document.
         let is_free = |row: &Row| settings.prose.is_none() || !held_out.contains(row.text.text());
@@ -62,25 +69,19 @@ impl Sources<'_> {
         Ok((rows, teaching))
     }
 
-    pub fn pool(&self, prose: &Prose) -> Result<Pool> {
+    pub fn real_prose(&self, settings: &Settings) -> Result<Option<RealProse>> {
+        let Some(prose) = &settings.prose else { return Ok(None) };
         let parts = [&prose.pool].into_iter().chain(&prose.also);
-        Pool::read(&Vec::from_iter(parts.map(|part| self.extra.join(part))))
-    }
-
-    pub fn labelled_prose(&self, settings: &Settings) -> Result<Vec<Row>> {
-        let Some(prose) = &settings.prose else { return Ok(Vec::new()) };
-        let (pool, mut rows) = (self.pool(prose)?, Vec::new());
+        let pool = Pool::read(&Vec::from_iter(parts.map(|part| self.extra.join(part))))?;
+        let mut labelled = Vec::new();
         for file in &prose.labels {
-            rows.extend(pool.for_training(&self.recipe_folder.join(file), prose.unsure)?);
+            labelled.extend(pool.for_training(&self.recipe_folder.join(file), prose.unsure)?);
         }
-        Ok(rows)
-    }
-
-    pub fn prose_validation(&self, settings: &Settings) -> Result<Vec<Row>> {
-        match settings.prose.as_ref().and_then(|it| Some((it, it.validation.as_ref()?))) {
-            Some((prose, file)) => self.pool(prose)?.for_validation(&self.recipe_folder.join(file)),
-            None => Ok(Vec::new()),
-        }
+        let validation = match &prose.validation {
+            Some(file) => pool.for_validation(&self.recipe_folder.join(file))?,
+            None => Vec::new(),
+        };
+        Ok(Some(RealProse { pool, labelled, validation }))
     }
 }
 

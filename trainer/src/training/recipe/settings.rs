@@ -231,6 +231,15 @@ impl Settings {
         }
     }
 
+    /// Refuses to learn from something that has seen the dev split, unless this run may see it too.
+    pub fn expect_no_dev_from(&self, origin: &str, has_seen_dev: bool) -> Result<()> {
+        ensure!(
+            self.train_on_dev || !has_seen_dev,
+            "{origin} was trained on the dev split, and would pass it on; leave it out, or set `train_on_dev`"
+        );
+        Ok(())
+    }
+
     /// The source of that name, if the recipe calls it open.
     pub fn credit(&self, name: &str) -> Option<Source> {
         Some(Source::open(name, self.open.as_ref()?.get(name)?))
