@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::bf16::{self, has_pair_dot};
 use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
+#[cfg(target_arch = "x86_64")]
+use super::{simd::amx::Amx, tile_product::Tiles};
 
 /// A matrix, or a block or transpose of one, inside a slice.
 #[derive(Clone, Copy)]
@@ -22,11 +24,6 @@ impl<'a> View<'a> {
     /// Rows and columns.
     pub fn shape(self) -> [usize; 2] {
         self.shape
-    }
-
-    /// The numbers from its first on, and how far apart its rows and its columns are in them.
-    pub fn memory(self) -> (&'a [f32], [usize; 2]) {
-        (self.values, self.strides)
     }
 
     /// With rows and columns swapped.
@@ -60,6 +57,11 @@ pub struct Panels {
     paired: bool,
     /// The factor between rounding and packing.
     rounded: Vec<f32>,
+    #[cfg(target_arch = "x86_64")]
+    tiles: Tiles,
+    /// Set if the factor is in `tiles`, and not in `lines`.
+    #[cfg(target_arch = "x86_64")]
+    amx: Option<Amx>,
 }
 
 impl Panels {
@@ -75,18 +77,39 @@ impl Panels {
         self
     }
 
+    /// Whether bfloat16 factors are multiplied on AMX.
+    pub fn bf16_is_tiled() -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return Amx::detect().is_some();
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// [`Self::pack_left`], rounded to bfloat16. The right factor must be rounded too.
     pub fn pack_left_bf16(&mut self, factor: View) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(amx) = Amx::detect() {
+            return self.tiles.pack_left(*self.amx.insert(amx), factor);
+        }
         with_simd!(pack_left_bf16(self, factor, has_pair_dot()));
     }
 
     /// [`Self::pack_right`], rounded to bfloat16.
     pub fn pack_right_bf16(&mut self, factor: View) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(amx) = Amx::detect() {
+            return self.tiles.pack_right(*self.amx.insert(amx), factor);
+        }
         with_simd!(pack_right_bf16(self, factor, has_pair_dot()));
     }
 
     /// Writes `self` times `right` to the rows of `out`, or adds it to them.
     pub fn multiply<'a>(&self, right: &Self, out: impl Iterator<Item = &'a mut [f32]>, add: bool) {
+        #[cfg(target_arch = "x86_64")]
+        match (self.amx, right.amx) {
+            (Some(amx), Some(_)) => return self.tiles.multiply(amx, &right.tiles, out, add),
+            (left, right) => assert!(left.or(right).is_none(), "only one factor is in bf16"),
+        }
         assert_eq!((self.depth, self.paired), (right.depth, right.paired));
         #[cfg(target_arch = "x86_64")]
         if self.paired
@@ -155,6 +178,8 @@ impl Panels {
     pub(super) fn pack(&mut self, factor: View, width: usize) {
         let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
         (self.depth, self.breadth, self.paired) = (depth, breadth, false);
+        #[cfg(target_arch = "x86_64")]
+        self.amx.take();
         let length = depth * breadth.next_multiple_of(width);
         if self.lines.len() * 16 < length {
             self.lines.resize(length.div_ceil(16), Line::default());
@@ -348,7 +373,7 @@ mod tests {
     }
 
     #[test]
-    fn bf16_gives_the_product_of_the_rounded_factors_with_and_without_pairs() {
+    fn bf16_gives_the_product_of_the_rounded_factors_on_every_instruction_set() {
         // Past 256 a whole number loses its last bit, and the sums stay exact.
         let numbers: Vec<f32> = (0..1600).map(|n| (n * 37 % 601) as f32 - 300.0).collect();
         let rounded: Vec<f32> = numbers.iter().copied().map(bf16::round).collect();
@@ -363,11 +388,17 @@ mod tests {
                 };
                 let (left, right) = factors(&rounded);
                 let expected = with_simd!(doubled(left, right));
-                for paired in [false, has_pair_dot()] {
+                let (mut lefts, mut rights) = (Panels::default(), Panels::default());
+                // None stands for the fastest way, which may be AMX.
+                for paired in [None, Some(false), Some(has_pair_dot()), None] {
                     let (left, right) = factors(&numbers);
-                    let (mut lefts, mut rights) = (Panels::default(), Panels::default());
-                    with_simd!(pack_left_bf16(&mut lefts, left, paired));
-                    with_simd!(pack_right_bf16(&mut rights, right, paired));
+                    if let Some(paired) = paired {
+                        with_simd!(pack_left_bf16(&mut lefts, left, paired));
+                        with_simd!(pack_right_bf16(&mut rights, right, paired));
+                    } else {
+                        lefts.pack_left_bf16(left);
+                        rights.pack_right_bf16(right);
+                    }
                     let mut found = vec![f32::NAN; rows * columns];
                     for add in [false, true] {
                         lefts.multiply(&rights, found.chunks_mut(columns), add);

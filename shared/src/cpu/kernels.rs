@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use burn_tensor::{Device, Tensor, TensorData};
 
-use super::byte_product::ROWS_AT_ONCE;
 use super::exact_attention::attend;
 use super::{PackedMatrix, gelu, layer_norm, mean_rows, vectorized};
 use crate::network::{Attention, Batch, Kernels, Linear, Norm};
@@ -53,7 +52,7 @@ impl Kernels for Int8Kernels {
         let (width, inner_width) = (bias.len(), inner_bias.len());
         let (mut output, mut inner) = (vec![0.0; input.len()], Vec::new());
         // A few rows at a time, so that the wide middle stays in cache.
-        let piece = ROWS_AT_ONCE * width;
+        let piece = expand.weight.rows_at_once() * width;
         for (input, output) in input.chunks(piece).zip(output.chunks_mut(piece)) {
             inner.resize(input.len() / width * inner_width, 0.0);
             expand.weight.apply(input, &inner_bias, &mut inner);

@@ -13,6 +13,8 @@ mod int8_product;
 mod kernels;
 mod packed;
 mod simd;
+#[cfg(target_arch = "x86_64")]
+mod tile_product;
 
 pub use attention::{Head, Heads, Scratch};
 pub use elementwise::{dot, gelu, gelu_with_slope, layer_norm, mean_rows, softmax, standardize};

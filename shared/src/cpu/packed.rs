@@ -1,6 +1,6 @@
 //! Gives each linear layer the fastest product that the processor has for it.
 
-use super::byte_product::ByteMatrix;
+use super::byte_product::{self, ByteMatrix};
 use super::int8_product::WidenedMatrix;
 use super::simd::ByteDot;
 use crate::bundle::Int8Matrix;
@@ -9,6 +9,11 @@ use crate::bundle::Int8Matrix;
 pub trait Product: Send + Sync {
     /// `[rows, inputs] -> [rows, outputs]`. A row's result does not depend on the other rows.
     fn apply(&self, input: &[f32], bias: &[f32], output: &mut [f32]);
+
+    /// How many rows it takes through the weights in one pass.
+    fn rows_at_once(&self) -> usize {
+        byte_product::ROWS_AT_ONCE
+    }
 }
 
 pub type PackedMatrix = Box<dyn Product>;
@@ -20,6 +25,11 @@ pub fn pack(matrix: &Int8Matrix) -> PackedMatrix {
 /// The matrix for each way of multiplying bytes here, the fastest first.
 pub(super) fn byte_matrices(matrix: &Int8Matrix) -> impl Iterator<Item = PackedMatrix> {
     let packers: [fn(&Int8Matrix) -> Option<PackedMatrix>; _] = [
+        #[cfg(target_arch = "x86_64")]
+        |matrix| {
+            let amx = super::simd::amx::Amx::detect()?;
+            Some(Box::new(byte_product::PlaneMatrix::new(amx, matrix)?))
+        },
         #[cfg(target_arch = "x86_64")]
         |matrix| pack_bytes(super::simd::Avx512::detect()?, matrix),
         #[cfg(target_arch = "x86_64")]

@@ -3,11 +3,15 @@
 //! Every instruction set gets the same bytes and sums them exactly, so all give the same result to the last bit.
 
 mod layout;
+#[cfg(target_arch = "x86_64")]
+mod planes;
 mod rounding;
 #[cfg(test)]
 mod tests;
 
 use layout::{GROUPS, Layout, SPAN};
+#[cfg(target_arch = "x86_64")]
+pub use planes::PlaneMatrix;
 use rounding::{PerGroup, Rounded, Strips, longest_inputs};
 
 use super::packed::Product;
@@ -21,6 +25,30 @@ const MOST_ROWS: usize = 6;
 const MOST_INPUTS: usize = 8192;
 /// Whole tiles on every instruction set, so that all round the same layers.
 const OUTPUTS_AT_ONCE: usize = 32;
+
+/// Whether the matrix is whole spans and tiles, as an encoder's are.
+fn fits(matrix: &Int8Matrix) -> bool {
+    let (inputs, outputs) = (matrix.columns(), matrix.rows());
+    inputs % SPAN == 0 && inputs <= MOST_INPUTS && outputs % OUTPUTS_AT_ONCE == 0
+}
+
+/// [`longest_inputs`] for each span.
+#[inline(always)]
+fn longest_inputs_of(matrix: &Int8Matrix) -> Vec<PerGroup> {
+    let mut longest = vec![[0; GROUPS]; matrix.columns() / SPAN];
+    for row in matrix.values.chunks_exact(matrix.columns()) {
+        for (span, longest) in row.as_chunks::<SPAN>().0.iter().zip(&mut longest) {
+            let mut squares = [0_i32; GROUPS];
+            for weights in span.as_chunks::<GROUPS>().0 {
+                for group in 0..GROUPS {
+                    squares[group] += i32::from(weights[group]).pow(2);
+                }
+            }
+            longest.iter_mut().zip(squares).for_each(|(most, own)| *most = own.max(*most));
+        }
+    }
+    longest.into_iter().map(|span| span.map(longest_inputs)).collect()
+}
 
 /// Weights `[outputs, inputs]`, packed for one instruction set.
 pub struct ByteMatrix<D> {
@@ -37,11 +65,8 @@ impl<D: ByteDot> ByteMatrix<D> {
     const BLOCK_WORDS: usize = (1 + D::STEPS) * Self::COLUMNS;
     const SPAN_WORDS: usize = D::BLOCKS * Self::BLOCK_WORDS;
 
-    /// None unless the matrix is whole spans and tiles, as an encoder's are.
     pub fn new(dot: D, matrix: &Int8Matrix) -> Option<Self> {
-        let (inputs, outputs) = (matrix.columns(), matrix.rows());
-        let fits = inputs % SPAN == 0 && inputs <= MOST_INPUTS && outputs % OUTPUTS_AT_ONCE == 0;
-        fits.then(|| {
+        fits(matrix).then(|| {
             dot.run(
                 #[inline(always)]
                 || Self::pack(dot, matrix),
@@ -56,19 +81,16 @@ impl<D: ByteDot> ByteMatrix<D> {
         let mut panels =
             vec![Line::default(); (matrix.rows() / Self::COLUMNS * panel_words).div_ceil(16)];
         let words: &mut [i32] = bytemuck::cast_slice_mut(&mut panels);
-        let mut longest = vec![[0; GROUPS]; spans];
         for (output, row) in matrix.values.chunks_exact(matrix.columns()).enumerate() {
             let panel = &mut words[output / Self::COLUMNS * panel_words..][..panel_words];
-            let packed = panel.chunks_exact_mut(Self::SPAN_WORDS).zip(&mut longest);
-            for (span, (to, longest)) in row.as_chunks::<SPAN>().0.iter().zip(packed) {
-                let (mut sums, mut squares) = ([0_i32; GROUPS], [0_i32; GROUPS]);
+            let packed = panel.chunks_exact_mut(Self::SPAN_WORDS);
+            for (span, to) in row.as_chunks::<SPAN>().0.iter().zip(packed) {
+                let mut sums = [0_i32; GROUPS];
                 for weights in span.as_chunks::<GROUPS>().0 {
                     for group in 0..GROUPS {
                         sums[group] += i32::from(weights[group]);
-                        squares[group] += i32::from(weights[group]).pow(2);
                     }
                 }
-                longest.iter_mut().zip(squares).for_each(|(most, own)| *most = own.max(*most));
                 let starts = sums.map(|sum| -sum * i32::from(D::ZERO));
                 let column = output % Self::COLUMNS;
                 for (block, to) in to.chunks_exact_mut(Self::BLOCK_WORDS).enumerate() {
@@ -81,7 +103,7 @@ impl<D: ByteDot> ByteMatrix<D> {
                 }
             }
         }
-        let longest_inputs = longest.into_iter().map(|span| span.map(longest_inputs)).collect();
+        let longest_inputs = longest_inputs_of(matrix);
         Self { dot, panels, scales: matrix.scales.clone(), longest_inputs }
     }
 

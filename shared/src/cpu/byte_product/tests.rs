@@ -80,7 +80,7 @@ fn error(matrix: &Int8Matrix, input: &[f32]) -> f32 {
 
 #[test]
 fn any_shape_is_within_rounding_of_the_float_product() {
-    for [rows, inputs, outputs] in [[1, 128, 32], [7, 384, 96], [53, 1536, 32]] {
+    for [rows, inputs, outputs] in [[1, 128, 32], [7, 384, 96], [53, 1536, 32], [113, 128, 64]] {
         let matrix = Int8Matrix::quantize(&noise(outputs * inputs, 1), inputs);
         let error = error(&matrix, &noise(rows * inputs, 2));
         assert!(error < 0.015, "{error} for {inputs} inputs");

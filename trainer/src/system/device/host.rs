@@ -4,10 +4,6 @@ use burn_core::backend::flex::FlexTensor;
 use burn_core::backend::tensor::FloatTensor;
 use burn_core::backend::{Autodiff, Backend, DispatchKindConversion, DispatchTensor, Flex};
 use burn_core::tensor::{DType, Device, Shape};
-use eyelevel_core::cpu::View;
-
-/// Writes a left factor times a right one to a slice, row after row.
-pub type Product = fn(View, View, &mut [f32]);
 
 /// A backend whose f32 tensors are in main memory.
 pub trait Host: Backend {
@@ -25,11 +21,6 @@ pub trait Host: Backend {
     fn slice(contiguous: &FloatTensor<Self>) -> &[f32];
     /// Copies the numbers first if another tensor shares them.
     fn slice_mut(contiguous: &mut FloatTensor<Self>) -> &mut [f32];
-
-    /// The library's own bf16 product, where that has instructions which our kernels lack.
-    fn faster_bf16_product() -> Option<Product> {
-        None
-    }
 }
 
 impl Host for Flex {

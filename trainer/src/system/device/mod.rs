@@ -1,7 +1,5 @@
 //! Chooses the device to train on.
 
-#[cfg(feature = "torch")]
-mod amx;
 mod host;
 #[cfg(feature = "torch")]
 mod memory;

@@ -7,8 +7,7 @@ use burn_core::backend::libtorch::TchTensor;
 use burn_core::backend::{DispatchTensor, LibTorch};
 use burn_core::tensor::{Device, Shape};
 
-use super::host::Product;
-use super::{Host, amx, memory};
+use super::{Host, memory};
 
 pub type CpuBackend = LibTorch;
 
@@ -70,10 +69,6 @@ impl Host for LibTorch {
         }
         // SAFETY: the tensor owns this memory, and now shares it with no other.
         unsafe { &mut *numbers(contiguous) }
-    }
-
-    fn faster_bf16_product() -> Option<Product> {
-        amx::is_present().then_some(amx::product)
     }
 }
 

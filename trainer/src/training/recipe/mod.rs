@@ -11,7 +11,7 @@ use toml::{Table, Value};
 
 use crate::system::files::is_plain_name;
 pub use layers::{BundleKeys, bundle_keys};
-pub use settings::{Keep, Outputs, Plateau, Precision, Prose, Settings};
+pub use settings::{Keep, Outputs, Plateau, Precision, Settings};
 
 const MOST_TRIALS: usize = 1000;
 

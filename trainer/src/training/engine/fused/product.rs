@@ -12,6 +12,8 @@ use crate::training::recipe::Precision;
 /// A block of the right factor this deep and wide stays in a core's L2 cache.
 const DEPTH: usize = 1024;
 const COLUMNS: usize = 64;
+/// AMX would wait for memory with so few. Its processors have larger caches.
+const TILED_COLUMNS: usize = 256;
 /// The left factor is packed in strips of this many rows: whole tiles on every instruction set.
 const ROWS: usize = 192;
 
@@ -36,16 +38,11 @@ pub fn product<B: Host>(
 ) -> Buffer<B> {
     let ([rows, depth], [_, columns]) = (left.shape(), right.shape());
     let mut output = Buffer::allocate([rows, columns]);
-    if let Some(product) = B::faster_bf16_product().filter(|_| precision == Precision::Bf16) {
-        product(left, right, &mut output);
-        bias.into_iter()
-            .for_each(|bias| output.par_chunks_mut(columns).for_each(|row| add_to(row, bias)));
-        return output;
-    }
+    let width = block_width(columns, precision);
     let mut blocks: Vec<Vec<&mut [f32]>> =
-        (0..columns.div_ceil(COLUMNS)).map(|_| Vec::with_capacity(rows)).collect();
+        (0..columns.div_ceil(width)).map(|_| Vec::with_capacity(rows)).collect();
     for row in output.chunks_mut(columns) {
-        blocks.iter_mut().zip(row.chunks_mut(COLUMNS)).for_each(|(block, part)| block.push(part));
+        blocks.iter_mut().zip(row.chunks_mut(width)).for_each(|(block, part)| block.push(part));
     }
 
     let mut buffers = LEFT.take();
@@ -64,7 +61,7 @@ pub fn product<B: Host>(
             }
         });
         blocks.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, block)| {
-            let own = index * COLUMNS..columns.min((index + 1) * COLUMNS);
+            let own = index * width..columns.min((index + 1) * width);
             RIGHT.with_borrow_mut(|packed| {
                 let factor = right.rows(steps.clone()).columns(own.clone());
                 match precision {
@@ -89,6 +86,14 @@ pub fn product<B: Host>(
     }
     LEFT.set(buffers);
     output
+}
+
+fn block_width(columns: usize, precision: Precision) -> usize {
+    if precision != Precision::Bf16 || !Panels::bf16_is_tiled() {
+        return COLUMNS;
+    }
+    let blocks = columns.div_ceil(TILED_COLUMNS).next_multiple_of(rayon::current_num_threads());
+    columns.div_ceil(blocks).next_multiple_of(COLUMNS)
 }
 
 #[inline(always)]

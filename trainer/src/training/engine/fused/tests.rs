@@ -8,6 +8,7 @@ use eyelevel_core::network::{Array, Arrays, Batch, Encoder, Table, Weights};
 use super::FusedKernels;
 use super::product::product;
 use crate::reference::folder;
+use crate::training::recipe::Precision;
 
 fn wave(count: usize, pace: f32) -> Vec<f32> {
     (0..count).map(|n| (n as f32 * pace).sin()).collect()
@@ -15,23 +16,20 @@ fn wave(count: usize, pace: f32) -> Vec<f32> {
 
 #[test]
 fn a_product_of_many_blocks_matches_burns() {
-    let [rows, depth, columns] = [205, 1100, 139];
+    let [rows, depth, columns] = [205, 1100, 279];
     let (left, right, bias) =
         (wave(rows * depth, 0.37), wave(depth * columns, 0.91), wave(columns, 1.7));
-    let found = product::<Flex>(
-        View::new(&left, depth),
-        View::new(&right, columns),
-        Some(&bias),
-        crate::training::recipe::Precision::F32,
-    );
-    let tensor = |values, shape: [usize; 2]| {
-        Tensor::<2>::from_data(TensorData::new(values, shape), &Device::flex())
+    let tensor = |values: &[f32], shape: [usize; 2]| {
+        Tensor::<2>::from_data(TensorData::new(values.to_vec(), shape), &Device::flex())
     };
-    let expected = tensor(left, [rows, depth]).matmul(tensor(right, [depth, columns]))
-        + tensor(bias, [1, columns]);
-    assert!(
-        crate::reference::largest_difference(&found, &expected.try_into_vec_as().unwrap()) < 1e-3
-    );
+    let expected = tensor(&left, [rows, depth]).matmul(tensor(&right, [depth, columns]))
+        + tensor(&bias, [1, columns]);
+    let expected: Vec<f32> = expected.try_into_vec_as().unwrap();
+    for (precision, tolerance) in [(Precision::F32, 1e-3), (Precision::Bf16, 0.3)] {
+        let (left, right) = (View::new(&left, depth), View::new(&right, columns));
+        let found = product::<Flex>(left, right, Some(&bias), precision);
+        assert!(crate::reference::largest_difference(&found, &expected) < tolerance);
+    }
 }
 
 /// Weights moved along a fixed direction by `distance`, which has a gradient.
