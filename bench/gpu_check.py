@@ -48,7 +48,7 @@ def within(limit: float, what: str, ours: Iterable[Any], cpus: Iterable[Any]) ->
     if not gaps or not all(gap <= limit for gap in gaps):
         worst = sorted(gaps)[-3:]
         raise Failed(f"{what} must be within {limit}, and are off by up to {worst}")
-    return f"{len(gaps)} {what} are within {max(gaps):.1g}"
+    return f"{len(gaps)} {what} are within {max(gaps):.2g}"
 
 
 def agree(ours: list[Any], cpus: list[Any]) -> str:

@@ -25,8 +25,12 @@ macro_rules! edition {
 
 pub static SHIPPED: Edition = edition!("shipped":
     "manifest.json", "minilm/tokenizer.json", "minilm/weights-1.bin", "minilm/weights-2.bin", "minilm/exits.safetensors");
-static OPEN: Edition = edition!("open":
-    "manifest.json", "minilm/tokenizer.json", "minilm/weights-1.bin", "minilm/weights-2.bin");
+static OPEN: Edition = match option_env!("EYELEVEL_WITHOUT_OPEN_EDITION") {
+    // For scripts/gpu-check, whose archive it would nearly double.
+    Some(_) => edition!("open":),
+    None => edition!("open":
+        "manifest.json", "minilm/tokenizer.json", "minilm/weights-1.bin", "minilm/weights-2.bin"),
+};
 
 impl Edition {
     pub const ALL: [&Self; 2] = [&SHIPPED, &OPEN];
