@@ -69,6 +69,7 @@ fn each_marks_whole_words_in_a_pool_document_of_its_own_split() {
         ("train-flagged", 22..100),
         ("train-likely", 22..100),
         ("train-wider", 22..100),
+        ("train-close", 22..100),
     ] {
         let file = File::open(tests_folder(&format!("../models/labels/{file}.jsonl"))).unwrap();
         for Label { id, label, sentences } in lines(file) {
