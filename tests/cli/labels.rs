@@ -64,6 +64,7 @@ fn each_marks_whole_words_in_a_pool_document_of_its_own_split() {
     for (file, buckets) in [
         ("test", 0..12),
         ("validation", 12..22),
+        ("validation-rest", 12..22),
         ("second-pass", 0..22),
         ("train-open", 22..100),
         ("train-flagged", 22..100),
