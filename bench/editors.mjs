@@ -81,7 +81,7 @@ async function ask(request, ...files) {
 }
 const kind = WebAssembly.validate(readFileSync(packaged("workers/worker-relaxed_bg.wasm"))) ? "relaxed" : "cpu";
 await ask(kind, `workers/worker-${kind}_bg.wasm`);
-await ask("Load", ...["manifest.json", ...["weights-1.bin", "weights-2.bin", "tokenizer.json", "exits.safetensors"].map((it) => `minilm/${it}`)].map((it) => `models/shipped/${it}`));
+await ask("Load", ...["manifest.json", ...["weights-1.bin", "weights-2.bin", "tokenizer.json", "exits.safetensors"].map((it) => `minilm/${it}`)].map((it) => `models/open/${it}`));
 await compare("the JavaScript package, in Node", checker.check, (text) => timed(() => ask({ CheckAt: { texts: [text], sensitivity: "normal" } })));
 rmSync(scratch, { recursive: true });
 

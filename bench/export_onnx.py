@@ -103,7 +103,7 @@ class Graph:
             update = self.linear(inner, f"{layer}.contract")
             states = self.add_norm(update, states, f"{layer}.output_norm")
 
-        outputs_of_head = ("paragraph", "token", "key_word")
+        outputs_of_head = ("paragraph", "token", "key_word", "habit", "cut")
         logits = [self.linear(states, f"head.{name}") for name in outputs_of_head]
 
         describe = helper.make_tensor_value_info

@@ -22,8 +22,8 @@ import torch
 
 HERE = Path(__file__).resolve().parent
 EYELEVEL, LABELS = str(HERE / "eyelevel"), str(HERE / "labels.jsonl")
-# The CPU rounds its inputs, which moves nearly all scores by less than the first, and a few by more.
-AGREEMENT, WORST_AGREEMENT = 0.03, 0.1
+# How far apart any two backends' scores may be.
+AGREEMENT = 0.03
 
 
 class Failed(Exception):
@@ -51,16 +51,8 @@ def within(limit: float, what: str, ours: Iterable[Any], cpus: Iterable[Any]) ->
     return f"{len(gaps)} {what} are within {max(gaps):.2g}"
 
 
-def agree(ours: list[Any], cpus: list[Any]) -> str:
-    verdict = within(WORST_AGREEMENT, "scores", ours, cpus)
-    far = sum(abs(float(a) - float(b)) > AGREEMENT for a, b in zip(ours, cpus))
-    if far > len(ours) / 100:
-        raise Failed(f"{far} of {len(ours)} scores are off by over {AGREEMENT}")
-    return f"{verdict}, and all but {far} within {AGREEMENT}"
-
-
 def training(name: str, device: str, dropout: float, more: str = "") -> list[str]:
-    settings = f'encoder = "shipped"\nepochs = 1\ndropout = {dropout}\n{more}'
+    settings = f'encoder = "open"\nepochs = 1\ndropout = {dropout}\n{more}'
     Path(f"{name}.toml").write_text(f"format = 1\n[members.a]\n{settings}")
     flags = ["--data", LABELS, "--out", name, "--device", device]
     return [EYELEVEL, "train", f"{name}.toml", *flags]
@@ -94,7 +86,7 @@ def check_inference(device: str) -> str:
 
     # It learns nothing, so that the CPU's int8 weights are the GPU's exactly.
     run(*training("unchanged", "flex", 0, "frozen_layers = 12\nlearning_rate = 1e-12"))
-    return agree(scores(device), scores("flex"))
+    return within(AGREEMENT, "scores", scores(device), scores("flex"))
 
 
 def check_resuming(device: str) -> str:
@@ -149,7 +141,7 @@ def check_webgpu(device: str) -> str:
     command = [EYELEVEL, "check", "--format=json"]
     report = json.loads(run(*command, text="\n\n".join(texts), codes=(0, 1)))
     cpus = [paragraph["score"] for paragraph in report["documents"][0]["paragraphs"]]
-    scores = agree(passes[-1]["scores"], cpus)
+    scores = within(AGREEMENT, "scores", passes[-1]["scores"], cpus)
     shapes = "every shape" if device == "cuda" else "the two shortest shapes"
     return f"on {name}, the probes pass in {shapes}; {scores} of the CPU's"
 

@@ -68,7 +68,7 @@ def expect_same_network(eyelevel: str, inputs: Path, paragraphs: list[Any]) -> N
     """A peer that computed less than we do would make the ratio meaningless."""
     command = [eyelevel, "check", "--every-layer", "--format=json"]
     report = json.loads(check(command, "\n\n".join(p["text"] for p in paragraphs)))
-    manifest = json.loads(Path("models/shipped/manifest.json").read_text())
+    manifest = json.loads(Path("models/open/manifest.json").read_text())
     line = manifest["calibration"]["pcl"]
     for model in inputs.glob("onnx/fp32-*.onnx"):
         session = onnxruntime.InferenceSession(model)

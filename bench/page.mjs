@@ -1,4 +1,4 @@
-// Measures the real page with the shipped model on the CPU: its download, memory and scaling.
+// Measures the real page with the open edition on the CPU: its download, memory and scaling.
 // Usage: node page.mjs INPUTS, where scripts/bench has filled INPUTS. BASELINE may name another release's dist/.
 
 import { readFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-// Times each key to its paint, in a draft of 50,000 words with the shipped model at work.
+// Times each key to its paint, in a draft of 50,000 words with the open edition at work.
 // Usage: node typing.mjs INPUTS, where scripts/bench has filled INPUTS.
 
 import { readFileSync } from "node:fs";

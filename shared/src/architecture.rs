@@ -70,6 +70,9 @@ pub struct HeadConfig {
     /// Whether each sentence is scored, with the paragraph taking the highest, and key words too.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sentences: bool,
+    /// Whether it also gives each sentence's habit, and the words to cut. It needs `sentences`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub advice: bool,
 }
 
 /// How a window's token states become one vector.
@@ -132,7 +135,11 @@ impl Architecture {
                 "its count, width and iterations must each be from 1 to 1024",
             ));
         }
-        let plain = HeadConfig { sentences: true, ..HeadConfig::default() };
+        if self.head.advice && !self.head.sentences {
+            return Err(Error::malformed("`advice`", "it needs `sentences`"));
+        }
+        let plain =
+            HeadConfig { sentences: true, advice: self.head.advice, ..HeadConfig::default() };
         if self.head.sentences && (self.head, self.pooling) != (plain, Pooling::Mean) {
             return Err(Error::malformed(
                 "`sentences`",
@@ -144,6 +151,14 @@ impl Architecture {
 }
 
 impl EncoderConfig {
+    /// The counts of layers after which early exits are tried: each sixth of them.
+    pub fn exit_stops(&self) -> Vec<usize> {
+        let mut stops: Vec<_> =
+            (1..=5).map(|sixths| self.layers * sixths / 6).filter(|&stop| stop > 0).collect();
+        stops.dedup();
+        stops
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         const LARGEST: usize = 1 << 20;
         let Self { vocabulary, positions, width, layers, heads, feed_forward, norm_epsilon, order } =

@@ -4,7 +4,7 @@
 //! # #[cfg(feature = "cpu")] {
 //! use eyelevel_core::{Checker, Sensitivity};
 //!
-//! let bundle = std::path::Path::new("../models/shipped");
+//! let bundle = std::path::Path::new("../models/open");
 //! let checker = Checker::open(|file| anyhow::Ok(std::fs::read(bundle.join(file))?))?;
 //! let paragraphs = checker.check_blocking("These poor souls need us.", Sensitivity::Normal)?;
 //! assert!(paragraphs[0].passages[0].key_words.iter().any(|key| key.text.contains("poor souls")));

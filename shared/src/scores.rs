@@ -20,6 +20,8 @@ pub struct Scores {
     pub sentences: Vec<SentenceScores>,
     /// For each word, whether it is a key word if its sentence is at fault. Empty if the model cannot tell.
     pub key_words: Vec<f32>,
+    /// For each word, whether to cut it if its sentence is at fault. Empty if the model cannot tell.
+    pub cuts: Vec<f32>,
 }
 
 /// What a model makes of one sentence, in the context of its paragraph.
@@ -32,12 +34,14 @@ pub struct SentenceScores {
     pub pcl: f32,
     /// In which ways.
     pub categories: PerCategory<f32>,
+    /// If it patronizes: whether by each of the [`HABITS`](crate::network::HABITS). Empty if the model cannot tell.
+    pub habits: Vec<f32>,
 }
 
 impl SentenceScores {
     /// Gathers a sentence's outputs.
     pub fn new(words: Range<usize>, pcl: f32, categories: PerCategory<f32>) -> Self {
-        Self { words, pcl, categories }
+        Self { words, pcl, categories, habits: Vec::new() }
     }
 }
 
@@ -60,20 +64,23 @@ impl Scores {
             members.iter().map(|member| score(member)).sum::<f32>() / members.len().max(1) as f32
         };
         let fewest =
-            |count: fn(&Self) -> usize| members.iter().map(|it| count(it)).min().unwrap_or(0);
-        let words = fewest(|member| member.words.len());
+            |count: &dyn Fn(&Self) -> usize| members.iter().map(|it| count(it)).min().unwrap_or(0);
+        let means = |list: &dyn Fn(&Self) -> &[f32]| {
+            (0..fewest(&|it| list(it).len())).map(|at| mean(&|it| list(it)[at])).collect()
+        };
+        let words = fewest(&|member| member.words.len());
         let sentence = |at: usize| SentenceScores {
             words: members[0].sentences[at].words.clone(),
             pcl: mean(&|member| member.sentences[at].pcl),
             categories: PerCategory::from_fn(|category| {
                 mean(&|member| member.sentences[at].categories[category])
             }),
+            habits: means(&|member| &member.sentences[at].habits),
         };
         Self {
-            sentences: (0..fewest(|member| member.sentences.len())).map(sentence).collect(),
-            key_words: (0..fewest(|member| member.key_words.len()))
-                .map(|word| mean(&|member| member.key_words[word]))
-                .collect(),
+            sentences: (0..fewest(&|member| member.sentences.len())).map(sentence).collect(),
+            key_words: means(&|member| &member.key_words),
+            cuts: means(&|member| &member.cuts),
             pcl: mean(&|member| member.pcl),
             categories: PerCategory::from_fn(|category| {
                 mean(&|member| member.categories[category])

@@ -1,5 +1,6 @@
 //! Where scores turn into verdicts.
 
+use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -23,6 +24,21 @@ pub enum Sensitivity {
 impl Sensitivity {
     /// From low to high.
     pub const ALL: [Self; 3] = [Self::Low, Self::Normal, Self::High];
+
+    /// The lowest grade, from 0 to 9, that [graded](Thresholds::graded) thresholds are fitted to find.
+    pub fn least_grade(self) -> u8 {
+        match self {
+            Self::Low => 6,
+            Self::Normal => 4,
+            Self::High => 3,
+        }
+    }
+}
+
+impl fmt::Display for Sensitivity {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 impl FromStr for Sensitivity {
@@ -79,12 +95,20 @@ pub struct Thresholds {
     /// Picks out a key word: the share of its sentence's best key word score. Only for a model that has those.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key_word: Option<f32>,
+    /// Whether each sensitivity was fitted to its own [grade](Sensitivity::least_grade), and not all to one yes or no.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub graded: bool,
 }
 
 impl Thresholds {
     /// Gathers the thresholds.
     pub fn new(pcl: PclThresholds, categories: PerCategory<f32>, highlight: f32) -> Self {
-        Self { pcl, categories, highlight, key_word: None }
+        Self { pcl, categories, highlight, key_word: None, graded: false }
+    }
+
+    /// The sensitivity that stands for the corpus's standard, and at which categories and words are fitted.
+    pub fn corpus_standard(&self) -> Sensitivity {
+        if self.graded { Sensitivity::High } else { Sensitivity::Normal }
     }
 
     /// Whether the paragraph is flagged. One without words never is.

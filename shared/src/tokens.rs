@@ -183,14 +183,14 @@ mod tests {
     use super::*;
     use crate::bundle::Manifest;
 
-    const SHIPPED: &str = include_str!("../../models/shipped/minilm/tokenizer.json");
+    const OPEN: &str = include_str!("../../models/open/minilm/tokenizer.json");
 
     #[test]
     fn word_pieces_alone_give_the_windows_of_the_whole_pipeline() {
         let manifest =
-            Manifest::from_json(include_bytes!("../../models/shipped/manifest.json")).unwrap();
+            Manifest::from_json(include_bytes!("../../models/open/manifest.json")).unwrap();
         let [alone, whole] = [Tokenizer::of_word_pieces, Tokenizer::of_any_kind]
-            .map(|read| read(SHIPPED.as_bytes(), &manifest.members[0].architecture).unwrap());
+            .map(|read| read(OPEN.as_bytes(), &manifest.members[0].architecture).unwrap());
         let texts = "(\\PC{1,4}| [A-Za-z]{1,9}|\\[SEP\\]|\\[UNK\\]|##|É|İ|漢|n't|x{101}){0,60}";
         let config = Config {
             rng_seed: RngSeed::Fixed(221),
@@ -208,7 +208,7 @@ mod tests {
     #[test]
     fn added_words_and_other_models_are_left_to_the_whole_pipeline() {
         let roberta = include_str!("../../tests/reference/tiny-roberta/tokenizer.json");
-        for json in [roberta, &SHIPPED.replacen(r#""special":true"#, r#""special":false"#, 1)] {
+        for json in [roberta, &OPEN.replacen(r#""special": true"#, r#""special": false"#, 1)] {
             assert!(WordPieces::read(json.as_bytes()).is_none());
         }
     }

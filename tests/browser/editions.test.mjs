@@ -4,21 +4,21 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, root, settled } from "./site.mjs";
-import { CHROMIUM_ONLY, SAMPLE, TINY, assertMatchesNative, button, exported, notice, open } from "./support.mjs";
+import { CHROMIUM_ONLY, OPEN, SAMPLE, TINY, assertMatchesNative, button, exported, notice, open } from "./support.mjs";
 
-const OPEN = join(root, "models/open");
+const RESEARCH = join(root, "models/shipped");
 const asked = (site, folder) => site.requests.filter(({ path }) => path.startsWith(`${folder}/`)).length;
 const kept = (page) => page.getByText("Works offline.").waitFor();
 
-test("one click takes the open edition, also during the other's download, and that lasts offline", async (t) => {
-  const { page, site } = await open(t, { tamper: (path) => path === "model/minilm/weights-1.bin" });
+test("one click leaves the research edition, also during its download, and that lasts offline", async (t) => {
+  const { page, site } = await open(t, { query: "?model=research", tamper: (path) => path === "model-research/minilm/weights-1.bin" });
   await page.getByText("Downloading the model").waitFor();
-  assert.equal(asked(site, "model-open"), 0);
+  assert.equal(asked(site, "model"), 0);
   await button(page, "Use the open edition").click();
   await check(page, SAMPLE);
   await assertMatchesNative(page, SAMPLE, OPEN);
   await kept(page);
-  assert.ok(!site.requests.some(({ path }) => path === "model/minilm/weights-2.bin"));
+  assert.ok(!site.requests.some(({ path }) => path === "model-research/minilm/weights-2.bin"));
 
   site.close();
   await page.reload();
@@ -27,18 +27,21 @@ test("one click takes the open edition, also during the other's download, and th
   assert.doesNotMatch(await page.locator("body").innerText(), /research/);
 });
 
-test("an address can choose the open edition, whose reports state its terms", async (t) => {
-  const { page, site } = await open(t, { query: "?model=open" });
+test("the default is the open edition, and each edition's reports state its terms", async (t) => {
+  const { page, site } = await open(t);
   await check(page, SAMPLE);
   const report = await exported(page, "Save a report");
   assert.ok(report.includes("For any use.") && !report.includes("research"));
-  await page.goto(site.url);
-  await settled(page);
-  assert.equal(asked(site, "model"), 0);
+  assert.equal(asked(site, "model-research"), 0);
 
   await button(page, "About").click();
   await page.getByRole("radio", { name: /research edition/ }).check();
   await page.locator("footer", { hasText: "research use only" }).waitFor();
+  await page.reload();
+  await settled(page);
+  await assertMatchesNative(page, SAMPLE, RESEARCH);
+  assert.match(await exported(page, "Save a report"), /research use only/);
+  assert.equal(await page.evaluate(() => JSON.parse(localStorage["eyelevel:preferences"]).model), "shipped");
 });
 
 test("a model that was loaded is there on the next visit, and its loss is never hidden", CHROMIUM_ONLY, async (t) => {

@@ -1,25 +1,25 @@
-// The page with the shipped model on the CPU.
+// The page with the open edition on the CPU.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { check, modelWorkers, settled } from "./site.mjs";
-import { CHROMIUM_ONLY, PATRONIZING, SAMPLE, SHIPPED, assertMatchesNative, backend, cards, listed, native, open, selection } from "./support.mjs";
+import { CHROMIUM_ONLY, PATRONIZING, SAMPLE, OPEN, assertMatchesNative, backend, cards, listed, native, open, selection } from "./support.mjs";
 
 test("a pasted draft gets the command line's scores and passages", async (t) => {
   const { page, site } = await open(t, { query: "?backend=cpu" });
   await check(page, SAMPLE);
   assert.equal(await backend(page), "cpu");
-  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await assertMatchesNative(page, SAMPLE, OPEN);
   assert.ok(site.requests.every(({ path }) => !path.includes("webgpu")));
   assert.equal(await page.getByRole("region", { name: "Legend" }).getByRole("listitem").count(), 7);
-  assert.match(await page.innerText("footer"), /research use only/);
+  assert.match(await page.innerText("footer"), /For any use/);
 });
 
 test("marks cover exactly the passages and their key words, and a card selects its words", async (t) => {
   const { page } = await open(t);
   const text = `👩‍👩‍👧 Cafe\u0301 news\n\n  😀 ${PATRONIZING}\n`;
   await check(page, text);
-  const passages = native(text, SHIPPED).flatMap((paragraph) => paragraph.passages);
+  const passages = native(text, OPEN).flatMap((paragraph) => paragraph.passages);
   const marked = async (kind) => (await page.locator(`.backdrop mark.${kind}`).allTextContents()).join("");
   assert.equal(await marked("passage"), passages.map(({ text }) => text).join(""));
   assert.equal(await marked("key"), passages.flatMap(({ key_words }) => key_words.map(({ text }) => text)).join(""));
@@ -50,12 +50,12 @@ test("passages follow typing, repeats and rewrites", async (t) => {
   const { page } = await open(t);
   await page.getByRole("button", { name: "Try a sample draft" }).click();
   await settled(page);
-  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await assertMatchesNative(page, SAMPLE, OPEN);
 
   await check(page, `${PATRONIZING}\n\n`);
   await page.getByRole("textbox", { name: "Draft" }).pressSequentially(PATRONIZING);
   await settled(page);
-  await assertMatchesNative(page, `${PATRONIZING}\n\n${PATRONIZING}`, SHIPPED);
+  await assertMatchesNative(page, `${PATRONIZING}\n\n${PATRONIZING}`, OPEN);
 
   await check(page, "The shelter has 40 beds.");
   assert.deepEqual(await listed(page), []);
@@ -70,5 +70,5 @@ test("a long draft is shared among workers", CHROMIUM_ONLY, async (t) => {
   const text = Array.from({ length: 30 }, (_, day) => SAMPLE.replaceAll("\n\n", ` Day ${day}.\n\n`)).join("\n");
   await check(page, text);
   assert.equal((await modelWorkers(page)).length, 3);
-  await assertMatchesNative(page, text, SHIPPED);
+  await assertMatchesNative(page, text, OPEN);
 });

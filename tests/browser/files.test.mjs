@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, root, settled, textBox } from "./site.mjs";
-import { SAMPLE, SHIPPED, TINY, assertMatchesNative, button, decide, draft, eventually, fileSavedBy, listed, notice, open } from "./support.mjs";
+import { SAMPLE, OPEN, TINY, assertMatchesNative, button, decide, draft, eventually, fileSavedBy, listed, notice, open } from "./support.mjs";
 
 const choose = (page, file) => page.locator("nav input[type=file]").setInputFiles(file);
 
@@ -28,7 +28,7 @@ test("each kind of file opens as the same draft, chosen or dropped", async (t) =
     await choose(page, path(extension));
     await page.getByText(`Opened draft.${extension}.`).waitFor({ state: "attached" });
     await settled(page);
-    await assertMatchesNative(page, text, SHIPPED);
+    await assertMatchesNative(page, text, OPEN);
   }
   const dataTransfer = await page.evaluateHandle((bytes) => {
     const data = new DataTransfer();
@@ -38,7 +38,7 @@ test("each kind of file opens as the same draft, chosen or dropped", async (t) =
   await page.dispatchEvent("main", "drop", { dataTransfer });
   await page.getByText("Opened DRAFT.DOCX.").waitFor({ state: "attached" });
   await settled(page);
-  await assertMatchesNative(page, text, SHIPPED);
+  await assertMatchesNative(page, text, OPEN);
 });
 
 test("a file that cannot be read says why, and leaves the draft", async (t) => {

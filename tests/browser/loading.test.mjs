@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, modelWorkers, root, settled } from "./site.mjs";
-import { SAMPLE, SHIPPED, TINY, assertMatchesNative, button, draft, native, notice, open } from "./support.mjs";
+import { SAMPLE, OPEN, TINY, assertMatchesNative, button, draft, native, notice, open } from "./support.mjs";
 
 const WEIGHTS = "model/tiny/weights.safetensors";
 
@@ -78,14 +78,14 @@ for (const [name, target, answer, message] of FAULTS) {
 
 const workerNames = async (page) => Promise.all((await modelWorkers(page)).map((worker) => worker.evaluate(() => self.name)));
 
-test("the shipped model runs on relaxed SIMD, without the larger worker, and gives the native scores", async (t) => {
+test("the open edition runs on relaxed SIMD, without the larger worker, and gives the native scores", async (t) => {
   const { page, site } = await open(t, { serviceWorkers: "block" });
   await check(page, SAMPLE);
   assert.deepEqual(await workerNames(page), ["relaxed"]);
   assert.ok(site.requests.every(({ path }) => !path.includes("worker-cpu")));
-  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await assertMatchesNative(page, SAMPLE, OPEN);
   const scores = await page.$$eval("[data-score]", (spans) => spans.map((span) => Number(span.dataset.score)));
-  native(SAMPLE, SHIPPED).forEach(({ score }, index) => assert.ok(Math.abs(scores[index] - score) < 1e-5, `${scores[index]} in the page, ${score} natively`));
+  native(SAMPLE, OPEN).forEach(({ score }, index) => assert.ok(Math.abs(scores[index] - score) < 1e-5, `${scores[index]} in the page, ${score} natively`));
 });
 
 test("a browser without relaxed SIMD gets the other worker, which has none", async (t) => {
@@ -94,7 +94,7 @@ test("a browser without relaxed SIMD gets the other worker, which has none", asy
   await check(page, SAMPLE);
   assert.deepEqual(await workerNames(page), ["cpu"]);
   assert.ok(site.requests.every(({ path }) => !path.includes("relaxed")));
-  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await assertMatchesNative(page, SAMPLE, OPEN);
 
   // The compiler lists the extensions that a module uses.
   const code = join(root, "dist", site.requests.find(({ path }) => path.startsWith("app-")).path.split("/")[0]);
@@ -137,7 +137,7 @@ test("another bundle loads from disk, and a folder that is none changes nothing"
   };
   await choose(join(root, "web/samples"));
   await notice(page, "the folder has no manifest.json");
-  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await assertMatchesNative(page, SAMPLE, OPEN);
   await choose(TINY);
   await notice(page, "Now checking with");
   await settled(page);

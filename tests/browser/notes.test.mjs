@@ -1,4 +1,4 @@
-// Cards, filters, decisions and exports, with the shipped model.
+// Cards, filters, decisions and exports, with the open edition.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,7 +6,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, root, settled } from "./site.mjs";
-import { CHROMIUM_ONLY, PATRONIZING, PLAIN, QUOTED, SAMPLE, SHIPPED, assertMatchesNative, button, cards, decide, draft, eventually, exported, listed, native, notice, open, scratch, selection } from "./support.mjs";
+import { CHROMIUM_ONLY, PATRONIZING, PLAIN, QUOTED, SAMPLE, OPEN, assertMatchesNative, button, cards, decide, draft, eventually, exported, listed, native, notice, open, scratch, selection } from "./support.mjs";
 
 async function withSample(t, options) {
   const opened = await open(t, options);
@@ -25,7 +25,7 @@ test("a click on a highlight opens its card, which has the whole advice", async 
 
 test("quoted speech is advised on as a source's words, and can be hidden", async (t) => {
   const { page, all } = await withSample(t);
-  const quoted = native(SAMPLE, SHIPPED).flatMap(({ passages }) => passages.filter((passage) => passage.quoted));
+  const quoted = native(SAMPLE, OPEN).flatMap(({ passages }) => passages.filter((passage) => passage.quoted));
   assert.ok(quoted.length > 0 && quoted.every(({ text }) => QUOTED.includes(text)));
   assert.equal(await page.getByText("A source’s words").count(), quoted.length);
   await cards(page).last().click();
@@ -58,7 +58,7 @@ test("each sensitivity lists what the command line does", async (t) => {
   const counts = [];
   for (const level of ["Low", "Normal", "High"]) {
     await page.getByRole("radio", { name: level }).check();
-    const expected = native(text, SHIPPED, "--sensitivity", level.toLowerCase()).filter(({ flagged }) => flagged);
+    const expected = native(text, OPEN, "--sensitivity", level.toLowerCase()).filter(({ flagged }) => flagged);
     counts.push(await page.locator(".backdrop > div:has(mark.passage)").count());
     assert.equal(counts.at(-1), expected.length);
   }
@@ -140,7 +140,7 @@ test("pasted markup stays text, in the page and in a report that needs no other 
   const { page, context } = await open(t);
   const text = `${PATRONIZING.replace("poor", "<b>poor</b> <img src=x>")}\n\n</p><script>document.title = 1</script> &amp;`;
   await check(page, text);
-  await assertMatchesNative(page, text, SHIPPED);
+  await assertMatchesNative(page, text, OPEN);
   assert.equal(await page.locator("main img, main b, main script").count(), 0);
 
   const html = await exported(page, "Save a report");
@@ -162,14 +162,16 @@ test("the notes copy as text", CHROMIUM_ONLY, async (t) => {
   assert.deepEqual([...copied.matchAll(/^“(.*)”$/gm)].map(([, words]) => words), all.map(([, words]) => words));
 });
 
-test("finding nothing is not called fine, and About gives the model's own figures and terms", async (t) => {
+test("finding nothing is not called fine, and About gives both editions' figures and the model's terms", async (t) => {
   const { page } = await open(t);
   await check(page, PLAIN);
   assert.match(await page.innerText("aside"), /does not make the draft fine/);
   await button(page, "About").click();
-  const { measured, terms } = JSON.parse(readFileSync(join(SHIPPED, "manifest.json")));
-  const shares = measured.flatMap(({ precision, recall }) => [precision, recall].map((share) => `${Math.round(100 * share)}%`));
-  assert.equal(shares.length, 6);
+  const read = (path) => JSON.parse(readFileSync(join(OPEN, path)));
+  const [{ terms }, { models, figures }] = [read("manifest.json"), read("../comparison.json")];
+  assert.deepEqual(models, [read("manifest.json"), read("../shipped/manifest.json")].map(({ name, version }) => `${name} ${version}`));
+  const shares = figures.flatMap(([, both]) => both.map((share) => `${Math.round(100 * share)}%`));
+  assert.ok(shares.length >= 6);
   assert.deepEqual(await page.locator("dialog td").allTextContents(), shares);
   assert.ok((await page.innerText("dialog")).includes(terms));
 });

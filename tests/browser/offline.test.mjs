@@ -6,7 +6,7 @@ import { appendFileSync, cpSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, root, settled } from "./site.mjs";
-import { CHROMIUM_ONLY, SAMPLE, SHIPPED, TINY, assertMatchesNative, draft, eventually, open, scratch } from "./support.mjs";
+import { CHROMIUM_ONLY, SAMPLE, OPEN, TINY, assertMatchesNative, draft, eventually, open, scratch } from "./support.mjs";
 
 const codeFolder = (site) => readdirSync(site).find((name) => name.startsWith("app-"));
 const runningFolder = (page) => page.$eval("#start", (script) => script.src.split("/").at(-2));
@@ -44,7 +44,7 @@ test("after one visit it checks and opens files with the server gone", async (t)
   await later.locator("nav input[type=file]").setInputFiles(join(root, "web/samples/news.txt"));
   await eventually(async () => assert.equal(await draft(later), SAMPLE));
   await settled(later);
-  await assertMatchesNative(later, SAMPLE, SHIPPED);
+  await assertMatchesNative(later, SAMPLE, OPEN);
 });
 
 test("the browser finds nothing against installing it", CHROMIUM_ONLY, async (t) => {
@@ -91,7 +91,7 @@ test("a new model replaces the one that is kept, and a cut-off, corrupt or stall
   const { page } = await open(t, { folders, tamper: (path, body, response) => path === "model/minilm/weights-2.bin" && fault?.(body, response) });
   await check(page, SAMPLE);
   await kept(page);
-  folders.model = SHIPPED;
+  folders.model = OPEN;
   let finish;
   const stall = (body, response) => (finish = () => response.end(body));
   for (fault of [(body, response) => response.end(body.subarray(0, 100)), (body, response) => response.end(body.fill(7, 0, 9)), stall]) {
@@ -102,5 +102,5 @@ test("a new model replaces the one that is kept, and a cut-off, corrupt or stall
   await eventually(() => finish());
   await page.locator("footer", { hasText: "eyelevel-minilm" }).waitFor();
   await settled(page);
-  await assertMatchesNative(page, SAMPLE, SHIPPED);
+  await assertMatchesNative(page, SAMPLE, OPEN);
 });

@@ -24,14 +24,14 @@ after(() => rmSync(project, { recursive: true }));
 
 test("in Node, either edition gives the notes of the command line, at UTF-16 offsets", async () => {
   const draft = `😀 Café \ud800\r\n\r\n${SAMPLE}\n\n𝒜 man is wheelchair-bound.`;
-  for (const edition of ["shipped", "open"]) {
+  for (const edition of ["research", "open"]) {
     const checker = await Eyelevel.load({ edition });
     const [{ paragraphs, notes }, second] = await Promise.all([checker.check(draft), checker.check("Buses run late.")]);
     const found = (all) => all.flatMap(({ passages, terms }) => [...passages, ...terms]);
     assert.deepEqual(found(paragraphs).map(({ text }) => text), found(native(draft, edition)).map(({ text }) => text));
     assert.ok(notes.length > 1 && second.notes.length === 0);
     for (const { start, end, text } of [...notes, ...found(paragraphs).flatMap((it) => [it, ...(it.key_words ?? [])])]) assert.equal(draft.slice(start, end), text);
-    assert.equal(checker.terms.includes("research use only"), edition === "shipped");
+    assert.equal(checker.terms.includes("research use only"), edition === "research");
     checker.close();
     await assert.rejects(checker.check(draft), /has been closed/);
   }

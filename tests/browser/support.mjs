@@ -9,7 +9,7 @@ import { isFirefox, launch, root, serve, settled, textBox } from "./site.mjs";
 
 export const SAMPLE = readFileSync(join(root, "web/samples/news.txt"), "utf8");
 export const [, PLAIN, PATRONIZING, , QUOTED] = SAMPLE.split("\n\n");
-export const SHIPPED = join(root, "models/shipped");
+export const OPEN = join(root, "models/open");
 export const TINY = join(root, "tests/fixtures/formats/bundle-1");
 
 /** The options of a test that needs what only Chromium lets a test control. */
@@ -24,7 +24,7 @@ after(async () => {
 });
 
 /** Opens the page for one test, which fails if the page throws. `prepare(page)` runs before it loads. */
-export async function open(test, { query = "", model = SHIPPED, folders = { model }, tamper, prepare, ...options } = {}) {
+export async function open(test, { query = "", model = OPEN, folders = { model }, tamper, prepare, ...options } = {}) {
   const context = await browser.newContext(options);
   const site = await serve({ folders, tamper });
   const panics = [];

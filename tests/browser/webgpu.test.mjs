@@ -6,16 +6,16 @@ import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, modelWorkers, root, settled } from "./site.mjs";
-import { SAMPLE, SHIPPED, TINY, assertMatchesNative, backend, open, scratch } from "./support.mjs";
+import { SAMPLE, OPEN, TINY, assertMatchesNative, backend, open, scratch } from "./support.mjs";
 
 const passForHardware = (page) => page.addInitScript(() => Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { get: () => false }));
 
-test("the shipped model scores on WebGPU as it does natively", async (t) => {
+test("the open edition scores on WebGPU as it does natively", async (t) => {
   const { page } = await open(t, { query: "?backend=webgpu" });
   const text = "These poor souls need our help to find hope again.";
   await check(page, text);
   assert.equal(await backend(page), "webgpu");
-  await assertMatchesNative(page, text, SHIPPED);
+  await assertMatchesNative(page, text, OPEN);
 });
 
 test("a hardware adapter is used, padding changes no score, and typing compiles no shaders", async (t) => {

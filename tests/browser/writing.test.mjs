@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { check, settled, textBox } from "./site.mjs";
-import { PATRONIZING, PLAIN, SAMPLE, SHIPPED, TINY, assertMatchesNative, draft, eventually, listed, notice, open } from "./support.mjs";
+import { PATRONIZING, PLAIN, SAMPLE, OPEN, TINY, assertMatchesNative, draft, eventually, listed, notice, open } from "./support.mjs";
 
 /** Records the paragraphs sent to workers in `window.sent`, and holds them back while `window.held` is a list. */
 function watchWorkers(page) {

@@ -97,7 +97,7 @@ fn one_that_cannot_work_is_refused() {
         "intermediate = [{ corpus = 'sbic', file = 'f.csv', epochs = 1, learning_rate = 1 }]";
     for (settings, expected) in [
         ("adapter = { rank = 0, alpha = 8 }", "a rank from 1 to 256"),
-        (&format!("{ADAPTER}\nencoder = 'shipped'"), "when the shipped model changes"),
+        (&format!("{ADAPTER}\nencoder = 'shipped'"), "when the edition changes"),
         (&format!("{ADAPTER}\n{task}"), "cannot follow `intermediate` tasks"),
     ] {
         let scratch = Scratch::new();

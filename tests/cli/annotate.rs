@@ -25,6 +25,20 @@ fn each_note_becomes_a_comment_once_and_the_text_is_unchanged() {
 }
 
 #[test]
+fn each_comment_says_if_its_model_is_for_research_only() {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/drafts", ".");
+    for (edition, notices) in [("open", 0), ("research", 2)] {
+        let out = format!("{edition}.docx");
+        scratch
+            .run(&["annotate", "draft.docx", "--model", edition, "--out", &out])
+            .exits(0)
+            .says("with 2 comments");
+        assert_eq!(comments(&scratch, &out).matches("for research use only").count(), notices);
+    }
+}
+
+#[test]
 fn its_input_is_never_overwritten_and_must_be_a_word_file() {
     let scratch = Scratch::new();
     scratch.copy("fixtures/drafts", ".");

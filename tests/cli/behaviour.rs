@@ -1,19 +1,30 @@
-//! The shipped model on the behaviour suite, which needs no corpus.
+//! Both editions on the behaviour suite, which needs no corpus.
 
 use serde_json::Value;
 
 use crate::support::{Scratch, number};
 
 #[test]
-fn the_shipped_model_does_not_flag_people_for_being_mentioned() {
+fn the_open_edition_does_not_flag_people_for_being_mentioned() {
+    assert_behaves("open");
+}
+
+#[test]
+fn nor_does_the_research_edition() {
+    assert_behaves("research");
+}
+
+fn assert_behaves(edition: &str) {
     let scratch = Scratch::new();
     scratch.write(
         "news.jsonl",
         r#"{"id": "1", "text": "The council meets on Tuesday."}
         {"id": "2", "text": "We must give these poor souls a voice, and bring hope to their broken lives."}"#,
     );
-    let figures =
-        scratch.run(&["eval", "--news", "news.jsonl", "--format", "json"]).exits(0).json();
+    let figures = scratch
+        .run(&["eval", "--model", edition, "--news", "news.jsonl", "--format", "json"])
+        .exits(0)
+        .json();
     let share = |name: &str| {
         let share: &Value = &figures["behaviour"][name];
         number(&share["count"]) / number(&share["of"])

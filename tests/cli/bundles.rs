@@ -11,12 +11,17 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, tests_folder};
 
 #[test]
-fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
-    let read = |path: &str| fs::read(tests_folder(&format!("../models/shipped/{path}"))).unwrap();
+fn the_int8_and_f32_paths_agree_on_both_editions_however_they_are_batched() {
+    assert_paths_agree("open", "For any use");
+    assert_paths_agree("shipped", "For research use only");
+}
+
+fn assert_paths_agree(folder: &str, terms: &str) {
+    let read = |path: &str| fs::read(tests_folder(&format!("../models/{folder}/{path}"))).unwrap();
     let manifest = Manifest::from_json(&read(Manifest::FILE)).unwrap();
     assert!(manifest.files().map(|file| file.bytes).sum::<u64>() <= 35_000_000);
     assert!(manifest.files().all(|file| file.bytes <= 20_000_000));
-    assert!(manifest.terms.contains("research use only"));
+    assert!(manifest.terms.starts_with(terms));
 
     let file = |file: &FileEntry| Ok::<_, Error>(read(&file.path));
     let int8 = Checker::on_cpu(manifest.clone(), file, &Device::flex()).unwrap();
@@ -30,7 +35,6 @@ fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
         read_sync(checker.score(&paragraphs)).unwrap()
     });
     let verdicts: fn(&Scores) -> Vec<f32> = |it| [&[it.pcl][..], &it.categories.0].concat();
-    // These only rank the words of a sentence.
     let words: fn(&Scores) -> Vec<f32> =
         |it| it.words.iter().flat_map(|word| word.0).chain(it.key_words.clone()).collect();
     for (a, b) in by_int8.iter().zip(&by_float) {
@@ -38,7 +42,7 @@ fn the_int8_and_f32_paths_agree_on_the_shipped_model_however_it_is_batched() {
             let pairs = scores(a).into_iter().zip(scores(b));
             pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
         });
-        assert!(gaps[0] < 0.03 && gaps[1] < 0.1, "{gaps:?}");
+        assert!(gaps.iter().all(|&gap| gap < 0.03), "{folder}: {gaps:?}");
     }
     assert_eq!(read_sync(int8.score(&paragraphs[2..3])).unwrap()[0], by_int8[2]);
 }

@@ -1,4 +1,4 @@
-//! `check`, with the shipped model.
+//! `check`, with the open edition.
 
 use serde_json::{Value, json};
 

@@ -22,8 +22,9 @@ fn assert_only_the_clean_one_leaves(model: &[&str]) {
 }
 
 #[test]
-fn the_shipped_model_has_them() {
+fn both_editions_have_them() {
     assert_only_the_clean_one_leaves(&[]);
+    assert_only_the_clean_one_leaves(&["--model", "research"]);
 }
 
 #[test]
@@ -39,8 +40,10 @@ fn they_lose_at_most_a_hundredth_of_the_flags_on_text_that_they_have_not_seen() 
             .matches(r#""flagged":true"#)
             .count()
     };
-    let (quick, full) = (flags(&[]), flags(&["--every-layer"]));
-    assert!(full > 200 && 100 * quick >= 99 * full, "{quick} of {full}");
+    for model in ["--model=open", "--model=research"] {
+        let (quick, full) = (flags(&[model]), flags(&[model, "--every-layer"]));
+        assert!(full > 200 && 100 * quick >= 99 * full, "{model}: {quick} of {full}");
+    }
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::Read;
-use std::path::Path;
+use std::io::read_to_string;
+use std::path::PathBuf;
 
-use eyelevel_core::Category;
 use eyelevel_core::bundle::sha256_hex;
+use eyelevel_core::{Category, Habit};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -20,14 +20,21 @@ struct PoolParagraph {
     text: String,
 }
 
-/// With no other fields, so that no text can be committed.
+/// With no other fields, so that none of the pool's text can be committed.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Label {
     id: String,
-    label: String,
+    label: Option<String>,
+    grade: Option<f32>,
     #[serde(default)]
     sentences: Vec<Sentence>,
+    reworded: Option<Reworded>,
+}
+
+#[derive(Deserialize)]
+struct Reworded {
+    text: String,
 }
 
 #[derive(Deserialize)]
@@ -35,8 +42,12 @@ struct Label {
 struct Sentence {
     start: usize,
     end: usize,
+    grade: Option<f32>,
     categories: Vec<Category>,
     key_words: Vec<KeyWords>,
+    habit: Option<String>,
+    #[serde(default)]
+    cut: Vec<KeyWords>,
 }
 
 #[derive(Deserialize)]
@@ -46,43 +57,50 @@ struct KeyWords {
     end: usize,
 }
 
-fn lines<T: DeserializeOwned>(source: impl Read) -> Vec<T> {
-    let text = std::io::read_to_string(source).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+fn lines<T: DeserializeOwned>(path: PathBuf) -> Vec<T> {
+    let file = File::open(&path).unwrap();
+    let text = match path.extension().is_some_and(|it| it == "gz") {
+        true => read_to_string(GzDecoder::new(file)),
+        false => read_to_string(file),
+    };
+    text.unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 #[test]
-#[ignore = "needs pool/ beside EYELEVEL_DATA"]
+#[ignore = "needs pool/, open-pool/ and prose/ beside EYELEVEL_DATA"]
 fn each_marks_whole_words_in_a_pool_document_of_its_own_split() {
-    let data = std::env::var_os("EYELEVEL_DATA").expect("EYELEVEL_DATA names the corpus");
-    let files = fs::read_dir(Path::new(&data).join("../pool")).unwrap();
+    let data =
+        PathBuf::from(std::env::var_os("EYELEVEL_DATA").expect("EYELEVEL_DATA names the corpus"));
+    let files =
+        ["../pool", "../open-pool"].into_iter().flat_map(|it| fs::read_dir(data.join(it)).unwrap());
     let pool: HashMap<_, _> = files
-        .flat_map(|file| lines(GzDecoder::new(File::open(file.unwrap().path()).unwrap())))
+        .map(|file| file.unwrap().path())
+        .chain([data.join("../prose/transfer.jsonl")])
+        .flat_map(lines)
         .map(|paragraph: PoolParagraph| (paragraph.id.clone(), paragraph))
         .collect();
 
     for (file, buckets) in [
-        ("test", 0..12),
-        ("validation", 12..22),
-        ("validation-rest", 12..22),
-        ("second-pass", 0..22),
-        ("train-open", 22..100),
-        ("train-flagged", 22..100),
-        ("train-likely", 22..100),
-        ("train-wider", 22..100),
-        ("train-close", 22..100),
+        ("test.jsonl", 0..12),
+        ("validation.jsonl", 12..22),
+        ("validation-open.jsonl", 12..22),
+        ("grades-open.jsonl.gz", 22..100),
+        ("grades-research.jsonl.gz", 22..100),
+        ("train-open.jsonl", 22..100),
+        ("train-flagged.jsonl", 22..100),
+        ("train-likely.jsonl", 22..100),
     ] {
-        let file = File::open(tests_folder(&format!("../models/labels/{file}.jsonl"))).unwrap();
-        for Label { id, label, sentences } in lines(file) {
+        let file = tests_folder(&format!("../models/labels/{file}"));
+        for Label { id, label, grade, sentences, reworded } in lines(file.into()) {
             let PoolParagraph { doc, text, .. } = &pool[&id];
             let hash = sha256_hex(format!("221:{doc}").as_bytes());
             assert!(
                 buckets.contains(&(u32::from_str_radix(&hash[..8], 16).unwrap() % 100)),
                 "{id}"
             );
-            let expected: &[_] =
-                if sentences.is_empty() { &["plain", "unsure"] } else { &["patronizing"] };
-            assert!(expected.contains(&label.as_str()), "{id}");
+            let is_at_fault = grade >= Some(3.0) || label.is_some_and(|it| it == "patronizing");
+            assert_eq!(is_at_fault, !sentences.is_empty(), "{id}");
+            assert!(reworded.is_none_or(|it| !text.contains(&it.text)), "{id}");
 
             let chars: Vec<char> = text.chars().collect();
             let splits_word = |at: usize| {
@@ -91,10 +109,17 @@ fn each_marks_whole_words_in_a_pool_document_of_its_own_split() {
                         .get(at - 1..=at)
                         .is_some_and(|it| it.iter().all(|it| it.is_alphanumeric()))
             };
-            for Sentence { start, end, categories, key_words } in sentences {
-                assert!(end <= chars.len() && (1..=2).contains(&categories.len()), "{id}");
+            for Sentence { start, end, grade: own, categories, key_words, habit, cut } in sentences
+            {
+                let most = if grade.is_some() { 3 } else { 2 };
+                assert!(end <= chars.len() && (1..=most).contains(&categories.len()), "{id}");
+                assert!(
+                    own <= grade
+                        && habit.is_none_or(|it| it == "none" || Habit::named(&it).is_some()),
+                    "{id}"
+                );
                 assert!((1..=3).contains(&key_words.len()), "{id}");
-                for words in key_words {
+                for words in key_words.into_iter().chain(cut) {
                     assert!(
                         start <= words.start && words.start < words.end && words.end <= end,
                         "{id}"

@@ -21,10 +21,14 @@ mod damage;
 #[cfg(feature = "training")]
 mod distill;
 #[cfg(feature = "training")]
+mod editions;
+#[cfg(feature = "training")]
 mod exits;
 mod files;
 #[cfg(feature = "training")]
 mod formats;
+#[cfg(feature = "training")]
+mod grades;
 mod house_style;
 #[cfg(feature = "training")]
 mod hub;

@@ -155,7 +155,7 @@ impl Finished {
     }
 }
 
-/// The paragraphs that `check` finds in `text`, with the shipped model unless `more` names another.
+/// The paragraphs that `check` finds in `text`, with the open edition unless `more` names another.
 pub fn check(text: &str, more: &[&str]) -> Vec<Value> {
     let finished =
         Scratch::new().command(&[&["check", "--format", "json"], more].concat()).finish_with(text);

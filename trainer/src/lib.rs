@@ -1,9 +1,9 @@
-//! The Eyelevel command line, and the shipped model for other programs.
+//! The Eyelevel command line, and its two editions of the model for other programs.
 //!
 //! ```
 //! use eyelevel_core::Sensitivity;
 //!
-//! let checker = eyelevel::open_shipped_bundle()?;
+//! let checker = eyelevel::open_edition_for_any_use()?;
 //! let paragraphs = checker.check_blocking("These poor souls need us.", Sensitivity::Normal)?;
 //! assert!(paragraphs[0].flagged);
 //! # anyhow::Ok(())

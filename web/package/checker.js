@@ -1,6 +1,7 @@
 // The package's interface. One worker reads the draft and words the notes, and another runs the model.
 
-const EDITIONS = ["shipped", "open"];
+// Each name's folder under models/.
+const EDITIONS = { open: "open", research: "shipped", shipped: "shipped" };
 const SENSITIVITIES = ["low", "normal", "high"];
 // Written out, so that bundlers find the files.
 const CODE = {
@@ -47,7 +48,7 @@ class Line {
 }
 
 async function readBundle(platform, model) {
-  const folder = EDITIONS.includes(model) ? new URL(`models/${model}/`, import.meta.url) : platform.folder(model);
+  const folder = Object.hasOwn(EDITIONS, model) ? new URL(`models/${EDITIONS[model]}/`, import.meta.url) : platform.folder(model);
   try {
     const json = await platform.read(new URL("manifest.json", folder));
     const manifest = JSON.parse(new TextDecoder().decode(json));
@@ -56,7 +57,7 @@ async function readBundle(platform, model) {
     if (!urls.every(({ href }) => href.startsWith(folder.href))) throw new Error("its manifest names a file outside it");
     return { manifest, files: [json, ...(await Promise.all(urls.map(platform.read)))] };
   } catch (cause) {
-    throw new Error(`cannot read the model at ${folder} (${cause.message}); \`model\` takes "open", "shipped" or a bundle's folder`, { cause });
+    throw new Error(`cannot read the model at ${folder} (${cause.message}); \`model\` takes "open", "research" or a bundle's folder`, { cause });
   }
 }
 
@@ -72,8 +73,8 @@ function expectAmong(name, value, known) {
 
 /** `platform` reads files and starts workers. */
 export function eyelevelOn(platform) {
-  async function load({ edition = "shipped", model = edition, houseStyle = "", sensitivity: usual } = {}) {
-    expectAmong("edition", edition, EDITIONS);
+  async function load({ edition = "open", model = edition, houseStyle = "", sensitivity: usual } = {}) {
+    expectAmong("edition", edition, Object.keys(EDITIONS));
     expectAmong("sensitivity", usual, SENSITIVITIES);
     const { manifest, files } = await readBundle(platform, model);
     const reader = await startWith(platform, "reader", { UseStyle: String(houseStyle).replace(/^\uFEFF/, "") });

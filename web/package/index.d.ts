@@ -1,10 +1,10 @@
 export type Sensitivity = "low" | "normal" | "high";
-/** `shipped` is for research use only. Anyone may use `open`. */
-export type Edition = "shipped" | "open";
+/** Anyone may use `open`. `research` is for research use only, and `shipped` is another name for it. */
+export type Edition = "open" | "research" | "shipped";
 export type Category = "unbalanced-power" | "shallow-solution" | "presupposition" | "authority-voice" | "metaphor" | "compassion" | "poorer-merrier";
 
 export interface LoadOptions {
-  /** The default is `shipped`. */
+  /** The default is `open`. */
   edition?: Edition;
   /** In place of `edition`: a bundle's folder, as a URL or in Node as a path. */
   model?: Edition | (string & {}) | URL;

@@ -50,3 +50,14 @@ pub struct Rewrite {
     /// Without it.
     pub after: String,
 }
+
+#[cfg(all(test, feature = "model"))]
+mod tests {
+    #[test]
+    fn each_that_the_network_scores_has_its_wording() {
+        assert_eq!(
+            crate::network::HABITS.map(|id| super::Habit::named(id).map(|it| &*it.id)),
+            crate::network::HABITS.map(Some)
+        );
+    }
+}

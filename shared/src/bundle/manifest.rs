@@ -267,7 +267,7 @@ impl Manifest {
                 file.path
             ));
         }
-        let Thresholds { pcl, categories, highlight, key_word } = &self.thresholds;
+        let Thresholds { pcl, categories, highlight, key_word, .. } = &self.thresholds;
         let mut thresholds = [pcl.low, pcl.normal, pcl.high, *highlight]
             .into_iter()
             .chain(categories.0)

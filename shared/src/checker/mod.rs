@@ -165,9 +165,14 @@ impl Checker {
             texts.iter().map(|text| Canonical::new(&without_addresses(text))).collect();
         let scores = self.score_with_exits(&canonical, &self.exits).await?;
         let thresholds = &self.manifest.thresholds;
-        Ok((0..texts.len())
-            .map(|at| judge(texts[at], &canonical[at], &scores[at], thresholds, sensitivity))
-            .collect())
+        let for_research_only = self.manifest.is_for_research_only();
+        let verdict = |at: usize| {
+            let mut paragraph =
+                judge(texts[at], &canonical[at], &scores[at], thresholds, sensitivity);
+            paragraph.passages.iter_mut().for_each(|it| it.for_research_only = for_research_only);
+            paragraph
+        };
+        Ok((0..texts.len()).map(verdict).collect())
     }
 
     /// The members' mean scores for each paragraph, calibrated. They are from every layer, whatever exits there are.

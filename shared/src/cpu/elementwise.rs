@@ -8,7 +8,7 @@ use std::ops::Range;
 use wide::f32x4;
 
 /// Adding this rounds a small float, and leaves the integer in the low bits.
-pub(super) const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+pub const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 /// Sums are kept in this many lanes, since the compiler may not reorder them itself.
 const LANES: usize = 16;
 

@@ -17,7 +17,10 @@ mod simd;
 mod tile_product;
 
 pub use attention::{Head, Heads, Scratch};
-pub use elementwise::{dot, gelu, gelu_with_slope, layer_norm, mean_rows, softmax, standardize};
+pub use byte_product::{DEPTH, GROUPS, SPAN};
+pub use elementwise::{
+    ROUNDER, dot, gelu, gelu_with_slope, layer_norm, mean_rows, softmax, standardize,
+};
 pub use float_product::{Panels, View};
 pub use int16_product::Int16Panels;
 pub(crate) use kernels::Int8Kernels;

@@ -79,6 +79,7 @@ fn passage(wording: &Wording, words: &Words, key: &[Words], sentence: &SentenceS
         likeliest: ranked[0],
         habit: habit.id.clone(),
         example: (!quoted).then(|| example.clone()),
+        for_research_only: false,
         place: None,
     }
 }

@@ -9,6 +9,25 @@ use crate::{Architecture, Capsules, Category, Pooling, Result};
 /// PCL, and then each category.
 pub const PARAGRAPH_OUTPUTS: usize = 1 + Category::COUNT;
 
+/// The ids of the habits that a head with advice scores. Stored weights depend on this order.
+pub const HABITS: [&str; 15] = [
+    "saviour",
+    "generous-giver",
+    "less-fortunate",
+    "quick-fix",
+    "voiceless",
+    "lecture",
+    "poor-souls",
+    "helpless",
+    "all-alike",
+    "imagery",
+    "happy-poor",
+    "inspiring-patient",
+    "sweet-old-dear",
+    "little-woman",
+    "eternal-child",
+];
+
 /// The outputs of one pass, before the sigmoid.
 #[non_exhaustive]
 pub struct Logits {
@@ -27,6 +46,11 @@ pub struct TokenLogits {
     pub verdicts: Tensor<2>,
     /// `[tokens, 1]`: whether an editor would circle it, if its sentence is at fault.
     pub key_words: Tensor<2>,
+    /// From a head with advice, and for a sentence at fault. `[tokens, 15]`, whose mean gives its [`HABITS`], and
+    /// `[tokens, 1]`: whether to cut the word.
+    pub advice: Option<[Tensor<2>; 2]>,
+    /// `verdicts` as the head gives them part of the way up, for each stop that was asked for.
+    pub early_verdicts: Vec<Tensor<2>>,
 }
 
 /// Dropout rates. The default is none, for inference.
@@ -49,6 +73,8 @@ pub struct Network<M> {
     token: Linear<M>,
     /// Of a head that scores sentences.
     key_word: Option<Linear<M>>,
+    /// Habits, and words to cut.
+    advice: Option<[Linear<M>; 2]>,
 }
 
 /// One of the head's linear layers.
@@ -66,6 +92,7 @@ struct Plans {
     capsules: Option<Plan>,
     hidden: Option<Plan>,
     key_word: Option<Plan>,
+    advice: Option<[Plan; 2]>,
 }
 
 impl Plans {
@@ -89,6 +116,9 @@ impl Plans {
             capsules,
             hidden,
             key_word: head.sentences.then(|| plan("head.key_word", width, 1, -1.5)),
+            advice: head.advice.then(|| {
+                [plan("head.habit", width, HABITS.len(), -2.5), plan("head.cut", width, 1, -3.5)]
+            }),
         }
     }
 }
@@ -111,6 +141,10 @@ impl<M> Network<M> {
             paragraph: load(plans.paragraph)?,
             token: load(plans.token)?,
             key_word: plans.key_word.map(&mut load).transpose()?,
+            advice: match plans.advice {
+                Some([habit, cut]) => Some([load(habit)?, load(cut)?]),
+                None => None,
+            },
         })
     }
 
@@ -133,7 +167,32 @@ impl<M> Network<M> {
         kernels: &impl Kernels<Matrix = M>,
         dropout: Dropout,
     ) -> Logits {
-        self.head(self.encoder.forward(batch, kernels, dropout.encoder), batch, kernels, dropout)
+        self.forward_with_stops(batch, kernels, dropout, &[])
+    }
+
+    /// The same, with a head that scores sentences also applied after each of these rising counts of layers.
+    pub fn forward_with_stops(
+        &self,
+        batch: &Batch,
+        kernels: &impl Kernels<Matrix = M>,
+        dropout: Dropout,
+        stops: &[usize],
+    ) -> Logits {
+        let transform = |states, layers| {
+            self.encoder.transform(states, layers, batch, kernels, dropout.encoder)
+        };
+        let (mut states, mut done) = (self.encoder.embed(batch, kernels, dropout.encoder), 0);
+        let mut early_verdicts = Vec::new();
+        for &stop in stops.iter().filter(|_| self.scores_sentences()) {
+            (states, done) = (transform(states, done..stop), stop);
+            early_verdicts.push(kernels.linear(states.clone(), &self.paragraph));
+        }
+        let logits =
+            self.head(transform(states, done..self.encoder.depth()), batch, kernels, dropout);
+        Logits {
+            by_token: logits.by_token.map(|it| TokenLogits { early_verdicts, ..it }),
+            ..logits
+        }
     }
 
     /// The outputs for the last layer's hidden states.
@@ -146,13 +205,19 @@ impl<M> Network<M> {
     ) -> Logits {
         if let Some(key_word) = &self.key_word {
             let states = kernels.dropout(states, dropout.head);
-            let [verdicts, key_words, tokens] = [&self.paragraph, key_word, &self.token]
-                .map(|layer| kernels.linear(states.clone(), layer));
+            let apply = |layer| kernels.linear(states.clone(), layer);
+            let [verdicts, key_words, tokens] = [&self.paragraph, key_word, &self.token].map(apply);
+            let advice = self.advice.as_ref().map(|layers| layers.each_ref().map(apply));
             let paragraphs = kernels.mean_rows(verdicts.clone(), batch.sequences());
             return Logits {
                 paragraphs,
                 tokens,
-                by_token: Some(TokenLogits { verdicts, key_words }),
+                by_token: Some(TokenLogits {
+                    verdicts,
+                    key_words,
+                    advice,
+                    early_verdicts: Vec::new(),
+                }),
             };
         }
         let mut summary = kernels.dropout(self.joined(&states, batch, kernels), dropout.head);
@@ -196,10 +261,11 @@ impl<M> Network<M> {
 
 /// The tensors of an untrained head. `uniform` draws from -1 to 1.
 pub fn fresh_head(architecture: &Architecture, mut uniform: impl FnMut() -> f32) -> Arrays {
-    let Plans { paragraph, token, capsules, hidden, key_word } = Plans::new(architecture);
+    let Plans { paragraph, token, capsules, hidden, key_word, advice } = Plans::new(architecture);
+    let optional =
+        [capsules, hidden, key_word].into_iter().flatten().chain(advice.into_iter().flatten());
     let mut arrays = Arrays::default();
-    for Plan { name, inputs, outputs, first_bias } in
-        [paragraph, token].into_iter().chain(capsules).chain(hidden).chain(key_word)
+    for Plan { name, inputs, outputs, first_bias } in [paragraph, token].into_iter().chain(optional)
     {
         let bound = (inputs as f32).sqrt().recip();
         let values = (0..outputs * inputs).map(|_| uniform() * bound).collect();

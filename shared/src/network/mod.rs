@@ -19,7 +19,7 @@ mod weights;
 pub use adapted::{Adapted, AdaptedMatrix};
 pub use batch::Batch;
 pub use encoder::Encoder;
-pub use head::{Dropout, Logits, Network, PARAGRAPH_OUTPUTS, TokenLogits, fresh_head};
+pub use head::{Dropout, HABITS, Logits, Network, PARAGRAPH_OUTPUTS, TokenLogits, fresh_head};
 pub use kernels::{Attention, Kernels};
 pub(crate) use layers::indices;
 pub use layers::{Linear, Norm, Table};

@@ -20,7 +20,7 @@ pub use comment::Comment;
 #[cfg(feature = "readers")]
 pub use fix::Fix;
 pub use marks::{Mark, marks};
-pub use note::{Note, Subject};
+pub use note::{Note, RESEARCH_NOTICE, Subject};
 pub use overview::{Overview, counted};
 pub use passage::{Passage, Span};
 pub use pieces::{Piece, pieces};
@@ -39,6 +39,9 @@ pub struct Report {
     pub schema: u32,
     /// The model's name and version.
     pub model: String,
+    /// Who may use the model.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub model_terms: String,
     /// The documents, in the order given.
     pub documents: Vec<Document>,
 }
@@ -46,7 +49,7 @@ pub struct Report {
 impl Report {
     /// A report in the current schema.
     pub fn new(model: String, documents: Vec<Document>) -> Self {
-        Self { schema: 1, model, documents }
+        Self { schema: 1, model, model_terms: String::new(), documents }
     }
 }
 

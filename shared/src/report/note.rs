@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::{Finding, Paragraph, Passage, Term};
 use crate::{Category, Habit, Rewrite};
 
+/// What stands with all that comes from such a model.
+pub const RESEARCH_NOTICE: &str = "This model is for research use only.";
+
 /// One thing for the writer to look at.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -25,6 +28,8 @@ pub struct Note {
     pub question: String,
     /// How sure the model is, or that no model was involved.
     pub basis: &'static str,
+    /// Whether it comes from a model that is for research use only.
+    pub for_research_only: bool,
     /// A guide on the subject.
     pub guide: Option<String>,
     /// What only one kind of note has.
@@ -69,6 +74,7 @@ impl Note {
             remark: format!("Look at {}. {pattern}", listed(&key_words, "and")),
             question: question.unwrap_or(crate::Advice::QUOTED_QUESTION).into(),
             basis: certainty(passage.score),
+            for_research_only: passage.for_research_only,
             guide: Some(category.advice().source.into()),
             subject: Subject::Passage {
                 likeliest: passage.likeliest,
@@ -89,6 +95,7 @@ impl Note {
             remark: advice.pattern.into(),
             question: finding.question().into(),
             basis: certainty(score),
+            for_research_only: false,
             guide: Some(advice.source.into()),
             subject: Subject::Passage { likeliest, categories: Vec::new(), example: None },
         }
@@ -111,6 +118,7 @@ impl Note {
                 some => format!("Would {} do?", listed(some, "or")),
             },
             basis: "From a list of terms, and not from the model.",
+            for_research_only: false,
             guide: term.guide.clone(),
             subject: Subject::Term { id: term.id.clone(), replacements: term.replacements.clone() },
         }
@@ -156,6 +164,7 @@ impl Note {
             .into_iter()
             .chain(example)
             .chain([self.basis.into()])
+            .chain(self.for_research_only.then(|| RESEARCH_NOTICE.into()))
             .collect()
     }
 }

@@ -29,6 +29,9 @@ pub struct Passage {
     pub habit: String,
     /// The nearest worked rewrite. A source's words get none.
     pub example: Option<Rewrite>,
+    /// Whether the model that found it is for research use only, which its note then says.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_research_only: bool,
     /// Where it starts in its file, if it is from one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,

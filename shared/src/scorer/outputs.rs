@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::stages::read_back;
 use super::tally::{Tally, Verdict};
 use crate::cpu::mean_rows;
-use crate::network::{Logits, PARAGRAPH_OUTPUTS, TokenLogits};
+use crate::network::{HABITS, Logits, PARAGRAPH_OUTPUTS, TokenLogits};
 use crate::{Result, Window};
 
 pub struct Outputs {
@@ -13,6 +13,8 @@ pub struct Outputs {
     verdicts: Vec<f32>,
     tokens: Vec<f32>,
     key_words: Option<Vec<f32>>,
+    /// Habits, and words to cut.
+    advice: Option<[Vec<f32>; 2]>,
 }
 
 impl Outputs {
@@ -20,12 +22,17 @@ impl Outputs {
         Ok(match by_token {
             None => {
                 let [verdicts, tokens] = read_back([paragraphs, tokens]).await?;
-                Self { verdicts, tokens, key_words: None }
+                Self { verdicts, tokens, key_words: None, advice: None }
             }
-            Some(TokenLogits { verdicts, key_words }) => {
+            Some(TokenLogits { verdicts, key_words, advice: None, .. }) => {
                 let [verdicts, tokens, key_words] =
                     read_back([verdicts, tokens, key_words]).await?;
-                Self { verdicts, tokens, key_words: Some(key_words) }
+                Self { verdicts, tokens, key_words: Some(key_words), advice: None }
+            }
+            Some(TokenLogits { verdicts, key_words, advice: Some([habits, cuts]), .. }) => {
+                let [verdicts, tokens, key_words, habits, cuts] =
+                    read_back([verdicts, tokens, key_words, habits, cuts]).await?;
+                Self { verdicts, tokens, key_words: Some(key_words), advice: Some([habits, cuts]) }
             }
         })
     }
@@ -43,7 +50,11 @@ impl Outputs {
     pub fn add_to(&self, tally: &mut Tally, window: &Window, place: usize, rows: &Range<usize>) {
         tally.add_verdicts(window, &self.verdicts(window, place, rows));
         let key_words = self.key_words.as_ref().map_or(&[][..], |all| &all[rows.clone()]);
-        tally.add_tokens(window, &self.tokens.as_chunks().0[rows.clone()], key_words);
+        let cuts = self.advice.as_ref().map_or(&[][..], |[_, all]| &all[rows.clone()]);
+        tally.add_tokens(window, &self.tokens.as_chunks().0[rows.clone()], key_words, cuts);
+        if let Some([habits, _]) = &self.advice {
+            tally.add_habits(window, &pooled(habits, HABITS.len(), window, rows));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Joins the outputs for a paragraph's windows.
 
-use crate::network::PARAGRAPH_OUTPUTS;
+use crate::network::{HABITS, PARAGRAPH_OUTPUTS};
 use crate::text::{Canonical, Sentence};
 use crate::{Category, PerCategory, Scores, SentenceScores, Window, sigmoid};
 
@@ -37,21 +37,41 @@ impl Tally {
         }
     }
 
-    /// `key_words` is empty for a head without them.
+    /// The logits of each of the window's sentences, one after another.
+    pub fn add_habits(&mut self, window: &Window, logits: &[f32]) {
+        for ((sentence, _), logits) in window.sentences.iter().zip(logits.chunks(HABITS.len())) {
+            let habits = &mut self.scores.sentences[*sentence].habits;
+            habits.resize(HABITS.len(), 0.0);
+            habits
+                .iter_mut()
+                .zip(logits)
+                .for_each(|(score, &logit)| *score = score.max(sigmoid(logit)));
+        }
+    }
+
+    /// `key_words` and `cuts` are empty for a head without them.
     pub fn add_tokens(
         &mut self,
         window: &Window,
         tokens: &[[f32; Category::COUNT]],
         key_words: &[f32],
+        cuts: &[f32],
     ) {
+        if !cuts.is_empty() {
+            self.scores.cuts.resize(self.scores.words.len(), 0.0);
+        }
         for (row, (word, logits)) in window.words.iter().zip(tokens).enumerate() {
             let Some(word) = *word else { continue };
             self.tokens_of_word[word] += 1;
             for (sum, &logit) in self.scores.words[word].0.iter_mut().zip(logits) {
                 *sum += sigmoid(logit);
             }
-            if let Some(&logit) = key_words.get(row) {
-                self.scores.key_words[word] += sigmoid(logit);
+            for (sums, logits) in
+                [(&mut self.scores.key_words, key_words), (&mut self.scores.cuts, cuts)]
+            {
+                if let Some(&logit) = logits.get(row) {
+                    sums[word] += sigmoid(logit);
+                }
             }
         }
     }
@@ -59,7 +79,7 @@ impl Tally {
     pub fn finish(mut self) -> Scores {
         for (at, tokens) in self.tokens_of_word.into_iter().enumerate() {
             let sums = self.scores.words[at].0.iter_mut().chain(self.scores.key_words.get_mut(at));
-            sums.for_each(|sum| *sum /= tokens.max(1) as f32);
+            sums.chain(self.scores.cuts.get_mut(at)).for_each(|sum| *sum /= tokens.max(1) as f32);
         }
         self.scores
     }

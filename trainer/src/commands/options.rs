@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use eyelevel_core::{Checker, Sensitivity};
+use eyelevel_core::Checker;
 
-use crate::system::bundles::{Edition, open_bundle, open_shipped_bundle};
+use crate::system::bundles::{Edition, OPEN, open_bundle};
+use crate::system::terminal;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
-    /// `open`, which anyone may use, or a bundle's folder [default: `shipped`, for research only]
-    #[arg(long, value_name = "open|DIR")]
+    /// `open`, which anyone may use, `research`, for research only, or a bundle's folder [default: open, but research on the corpus]
+    #[arg(long, value_name = "open|research|DIR")]
     model: Option<PathBuf>,
 }
 
@@ -21,22 +22,25 @@ impl ModelArgs {
     }
 
     pub fn open(&self) -> Result<Checker> {
-        let Some(folder) = &self.model else { return open_shipped_bundle() };
-        if let Some(edition) = self.edition() {
-            return edition.open();
-        }
-        open_bundle(folder).with_context(|| {
-            format!(
-                "cannot use {} as a model (--model takes `open`, or a folder written by `eyelevel export`)",
-                folder.display()
-            )
-        })
+        self.open_or(&OPEN)
     }
-}
 
-#[derive(clap::Args)]
-pub struct SensitivityArgs {
-    /// How readily paragraphs are flagged
-    #[arg(long, default_value = "normal", value_name = "low|normal|high")]
-    pub sensitivity: Sensitivity,
+    pub fn open_or(&self, default: &Edition) -> Result<Checker> {
+        let checker = match (&self.model, self.edition()) {
+            (Some(folder), None) => open_bundle(folder).with_context(|| {
+                format!(
+                    "cannot use {} as a model (--model takes `open`, `research`, or a folder written by `eyelevel export`)",
+                    folder.display()
+                )
+            }),
+            (_, edition) => edition.unwrap_or(default).open(),
+        }?;
+        if checker.manifest().is_for_research_only() {
+            terminal::note(format_args!(
+                "{} is for research use only.",
+                terminal::printable(&checker.manifest().title())
+            ));
+        }
+        Ok(checker)
+    }
 }

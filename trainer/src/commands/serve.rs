@@ -15,7 +15,7 @@ use crate::system::terminal;
 const EXAMPLES: &str = "Examples:
   eyelevel serve
   eyelevel serve --site dist --port 9000
-  eyelevel serve --model open --port 8081 --no-open";
+  eyelevel serve --port 8081 --no-open";
 const NO_PAGE: &str = "There is no page to serve. For one, use the archive from scripts/package, or give --site the dist/ that scripts/start builds.";
 
 /// Serve the page, and LanguageTool's API for editors, on this machine alone

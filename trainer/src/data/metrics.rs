@@ -13,6 +13,37 @@ pub fn pcl_points(rows: &[Row], scores: &[Scores]) -> Vec<Point> {
     scores.iter().zip(rows).map(|(scores, row)| (scores.pcl, row.labels.is_pcl())).collect()
 }
 
+/// Those of graded rows apart from the others, since each kind has its own line between yes and no.
+pub fn pcl_points_by_standard(rows: &[Row], scores: &[Scores]) -> Vec<Vec<Point>> {
+    let of_kind = |is_graded| {
+        let points = pcl_points(rows, scores).into_iter().zip(rows);
+        Vec::from_iter(
+            points.filter(|(_, row)| row.labels.graded.is_some() == is_graded).map(|it| it.0),
+        )
+    };
+    [false, true].map(of_kind).into_iter().filter(|points| !points.is_empty()).collect()
+}
+
+/// The mean over those standards.
+pub fn pcl_average_precision(rows: &[Row], scores: &[Scores]) -> f64 {
+    let kinds = pcl_points_by_standard(rows, scores);
+    kinds.iter().map(|points| average_precision(points)).sum::<f64>() / kinds.len().max(1) as f64
+}
+
+/// Whether a sensitivity should flag each row. Where there are grades, a yes or no counts only at high.
+pub fn points_at(rows: &[Row], scores: &[Scores], sensitivity: Sensitivity) -> Vec<Point> {
+    let takes_all = sensitivity == Sensitivity::High || !has_grades(rows);
+    let rows = rows.iter().zip(scores).filter(|(row, _)| takes_all || row.labels.graded.is_some());
+    rows.map(|(row, scores)| (scores.pcl, row.labels.is_found_at(sensitivity))).collect()
+}
+
+/// Whether some are graded high enough for every sensitivity, and some too low for any.
+pub fn has_grades(rows: &[Row]) -> bool {
+    let graded = || rows.iter().map(|row| &row.labels).filter(|it| it.graded.is_some());
+    graded().any(|it| it.is_found_at(Sensitivity::Low))
+        && graded().any(|it| !it.is_found_at(Sensitivity::High))
+}
+
 /// The rows whose categories are known, with their scores.
 pub fn with_known_categories(rows: &[Row], scores: &[Scores]) -> (Vec<Row>, Vec<Scores>) {
     let known = rows.iter().zip(scores).filter(|(row, _)| !row.labels.categories_unknown);

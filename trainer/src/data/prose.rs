@@ -1,15 +1,13 @@
 //! Real prose: a pool of paragraphs, and labels that point into it. models/labels/README.md describes both.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use eyelevel_core::bundle::sha256_hex;
-use eyelevel_core::{Category, PerCategory};
 use serde::Deserialize;
 
-use crate::data::corpus::{Labels, Row, mark, touched};
+use crate::data::corpus::{Fault, Grade, Labels, Row};
 use crate::system::files;
 
 /// What every model trained on the pool has to say about itself.
@@ -52,9 +50,20 @@ struct PoolLine {
 #[derive(Deserialize)]
 struct LabelLine {
     id: String,
-    label: Verdict,
+    grade: Option<Grade>,
+    /// In place of a grade.
+    label: Option<Verdict>,
     #[serde(default)]
-    sentences: Vec<Sentence>,
+    sentences: Vec<Fault>,
+    reworded: Option<Rewording>,
+}
+
+/// One sentence of a paragraph, put plainly.
+#[derive(Clone, Deserialize)]
+pub struct Rewording {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -65,19 +74,12 @@ enum Verdict {
     Patronizing,
 }
 
-#[derive(Deserialize)]
-struct Sentence {
-    start: usize,
-    end: usize,
-    categories: Vec<Category>,
-    key_words: Vec<Range<usize>>,
-}
-
 /// A labelled paragraph. Its words have the categories of their sentence.
 pub struct ProseRow {
     pub row: Row,
     /// As written.
     pub original: String,
+    pub reworded: Option<Rewording>,
     document_use: Use,
 }
 
@@ -130,7 +132,7 @@ impl Pool {
         self.rows(labels, false)
     }
 
-    /// The same, if none is from a test or validation document. Unsure ones get the corpus's borderline grade.
+    /// The same, if none is from a test or validation document. Unsure ones get the corpus's borderline level.
     pub fn for_training(&self, labels: &Path, with_unsure: bool) -> Result<Vec<Row>> {
         self.only(labels, with_unsure, Use::Training, "kept for test or validation")
     }
@@ -142,10 +144,26 @@ impl Pool {
 
     /// The paragraphs of training documents without labels, in an order that mixes the sources.
     pub fn unlabelled(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Row> {
+        self.paragraphs(Use::Training, is_wanted)
+    }
+
+    /// The same of validation documents.
+    pub fn unlabelled_validation(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = Row> {
+        self.paragraphs(Use::Validation, is_wanted)
+    }
+
+    fn paragraphs(
+        &self,
+        wanted: Use,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = Row> {
         let mut lines: Vec<_> = self
             .0
             .values()
-            .filter(|line| is_wanted(&line.source) && Use::of(&line.doc) == Use::Training)
+            .filter(|line| is_wanted(&line.source) && Use::of(&line.doc) == wanted)
             .collect();
         lines.sort_by_cached_key(|line| seeded_hash(&line.id));
         lines.into_iter().map(|line| line.row(Labels::default()))
@@ -169,7 +187,7 @@ impl Pool {
         for line in files::read_json_lines::<LabelLine>(labels)? {
             let place = format!("{}, paragraph {:?}", labels.display(), line.id);
             ensure!(seen.insert(line.id.clone()), "{place}: it is labelled twice; remove one");
-            if with_unsure || line.label != Verdict::Unsure {
+            if with_unsure || line.label != Some(Verdict::Unsure) {
                 rows.push(self.row(line).context(place)?);
             }
         }
@@ -177,34 +195,39 @@ impl Pool {
         Ok(rows)
     }
 
-    fn row(&self, LabelLine { id, label, sentences }: LabelLine) -> Result<ProseRow> {
+    fn row(
+        &self,
+        LabelLine { id, grade, label, sentences, reworded }: LabelLine,
+    ) -> Result<ProseRow> {
         let line @ PoolLine { doc, text, .. } =
             self.0.get(&id).context("the pool lacks it; give the pool that was labelled")?;
-        let is_pcl = label == Verdict::Patronizing;
+        let places = sentences.iter().map(|it| (it.start, it.end));
         ensure!(
-            is_pcl != sentences.is_empty(),
-            "patronizing paragraphs have `sentences`, and no others do"
+            places
+                .chain(reworded.iter().map(|it| (it.start, it.end)))
+                .all(|(start, end)| start < end && end <= text.chars().count()),
+            "a sentence lies outside its text; give the pool that was labelled"
         );
-        let mut row = line.row(Labels { grade: if is_pcl { 4 } else { 0 }, ..Labels::default() });
-        let Row { text: canonical, labels, .. } = &mut row;
-        labels.words = vec![PerCategory::default(); canonical.words().len()];
-        for Sentence { start, end, categories, .. } in &sentences {
-            ensure!(
-                start < end && *end <= text.chars().count(),
-                "a sentence lies outside its text; give the pool that was labelled"
-            );
-            ensure!(!categories.is_empty(), "a sentence has no category");
-            for &category in categories {
-                labels.categories[category] = true;
-                mark(&mut labels.words, canonical, &(*start..*end), category);
+        let mut row = line.row(Labels::default());
+        row.labels = match (grade, label) {
+            (Some(grade), None) => Labels::of_grade(&row.text, grade, &sentences)?,
+            (None, Some(label)) => {
+                ensure!(
+                    (label == Verdict::Patronizing) != sentences.is_empty(),
+                    "patronizing paragraphs have `sentences`, and no others do"
+                );
+                match label {
+                    Verdict::Unsure => {
+                        Labels { level: 1, categories_unknown: true, ..Labels::default() }
+                    }
+                    Verdict::Plain => Labels::of_faults(&row.text, &[])?,
+                    Verdict::Patronizing => {
+                        Labels { level: 4, ..Labels::of_faults(&row.text, &sentences)? }
+                    }
+                }
             }
-        }
-        if is_pcl {
-            let runs: Vec<_> = sentences.into_iter().flat_map(|it| it.key_words).collect();
-            labels.key_words = touched(canonical, &runs).collect();
-        } else if label == Verdict::Unsure {
-            *labels = Labels { grade: 1, categories_unknown: true, ..Labels::default() };
-        }
-        Ok(ProseRow { row, original: text.clone(), document_use: Use::of(doc) })
+            _ => bail!("give it either a `grade` from 0 to 9 or a `label`"),
+        };
+        Ok(ProseRow { row, original: text.clone(), reworded, document_use: Use::of(doc) })
     }
 }

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use eyelevel_core::PerCategory;
+use eyelevel_core::text::Sentence;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::data::corpus::{Labels, Row};
+use crate::data::corpus::{Grade, Graded, GradedWord, Labels, Row};
 
 /// So that three pieces mostly fit in one window.
 const LONGEST_PIECE: usize = 40;
@@ -48,15 +49,33 @@ impl<'a> Piece<'a> {
         (words.len() <= LONGEST_PIECE).then_some(Self { row, words, bytes })
     }
 
-    /// Each short, finished sentence of a row that nobody found fault with.
+    /// The same, but one by one where sentences have grades of their own.
+    fn faults(row: &'a Row) -> Vec<Self> {
+        match row.labels.graded {
+            Some(_) => {
+                Self::sentences(row).filter(|it| it.is_graded_as(|it| it > Grade(0.0))).collect()
+            }
+            None => Vec::from_iter(Self::at_fault(row)),
+        }
+    }
+
+    /// Each short, finished sentence that nobody found fault with. Those beside a fault are the hardest.
     pub fn plain(row: &'a Row) -> impl Iterator<Item = Self> {
-        let sentences = if row.labels.grade == 0 { row.text.sentences() } else { Vec::new() };
-        let pieces = sentences.into_iter().map(move |it| Self {
-            row,
-            words: it.words,
-            bytes: it.canonical_bytes,
-        });
-        pieces.filter(|it| it.words.len() <= LONGEST_PIECE && it.text().ends_with(['.', '?', '!']))
+        Self::sentences(row).filter(|it| {
+            (row.labels.level == 0 || it.is_graded_as(|it| it == Grade(0.0)))
+                && it.text().ends_with(['.', '?', '!'])
+        })
+    }
+
+    fn sentences(row: &'a Row) -> impl Iterator<Item = Self> {
+        let piece = move |it: Sentence| Self { row, words: it.words, bytes: it.canonical_bytes };
+        row.text.sentences().into_iter().map(piece).filter(|it| it.words.len() <= LONGEST_PIECE)
+    }
+
+    fn is_graded_as(&self, holds: fn(Grade) -> bool) -> bool {
+        self.words
+            .clone()
+            .all(|at| self.row.labels.graded_word(at).is_some_and(|it| holds(it.grade)))
     }
 
     pub fn text(&self) -> &'a str {
@@ -75,9 +94,13 @@ impl<'a> Piece<'a> {
     fn join(pieces: &[&Self]) -> Option<Row> {
         let mut labels = Labels::default();
         let knows_key_words = pieces.iter().any(|piece| !piece.row.labels.key_words.is_empty());
+        let mut graded = Vec::<GradedWord>::new();
         for Self { row, words, .. } in pieces {
-            labels.grade = labels.grade.max(row.labels.grade);
+            if row.labels.graded.is_none() {
+                labels.level = labels.level.max(row.labels.level);
+            }
             for word in words.clone() {
+                graded.push(row.labels.graded_word(word).unwrap_or_default());
                 let marks = row.labels.words.get(word).copied().unwrap_or_default();
                 labels.categories = PerCategory::from_fn(|it| labels.categories[it] || marks[it]);
                 labels.words.push(marks);
@@ -85,6 +108,10 @@ impl<'a> Piece<'a> {
                     .key_words
                     .extend(knows_key_words.then(|| row.labels.key_words.get(word) == Some(&true)));
             }
+        }
+        let grade = Grade(graded.iter().map(|word| word.grade.0).fold(0.0, f32::max));
+        if grade > Grade(0.0) {
+            labels = labels.with_grade(Graded { grade, words: graded });
         }
         let text = Vec::from_iter(pieces.iter().map(|piece| piece.text())).join(" ");
         let row = Row::new(String::new(), &text, labels);
@@ -95,7 +122,7 @@ impl<'a> Piece<'a> {
 impl Recombine {
     /// `rows` must have labels of their own. The same ones give the same result.
     pub fn rows(self, rows: &[&Row], seed: u64) -> Result<Vec<Row>> {
-        let at_fault: Vec<_> = rows.iter().filter_map(|row| Piece::at_fault(row)).collect();
+        let at_fault: Vec<_> = rows.iter().flat_map(|row| Piece::faults(row)).collect();
         let plain: Vec<_> = rows.iter().flat_map(|row| Piece::plain(row)).collect();
         ensure!(
             !at_fault.is_empty() && !plain.is_empty(),
@@ -126,17 +153,42 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_graded_sentence_keeps_its_own_grade_in_new_company() {
+        let faults = r#"[{"start": 14, "end": 30, "categories": ["compassion"], "key_words": []},
+            {"start": 31, "end": 44, "grade": 3, "categories": ["metaphor"], "key_words": []}]"#;
+        let mut row =
+            Row::new("1".into(), "Doors opened. Pity poor souls. We must help.", Labels::default());
+        row.labels = Labels::of_grade(
+            &row.text,
+            Grade(7.0),
+            &serde_json::from_str::<Vec<_>>(faults).unwrap(),
+        )
+        .unwrap();
+        let made = Recombine { buried: 30, ..Recombine::default() }.rows(&[&row], 1).unwrap();
+        for (word, grade) in [("Pity", Some(Grade(7.0))), ("help", Some(Grade(3.0)))] {
+            let (with, without): (Vec<_>, Vec<_>) =
+                made.iter().partition(|it| it.text.text().contains(word));
+            assert!(!with.is_empty() && with.iter().all(|it| it.labels.grade() == grade));
+            assert!(
+                without
+                    .iter()
+                    .all(|it| it.labels.grade() != grade && it.text.text().contains("Doors"))
+            );
+        }
+    }
+
+    #[test]
     fn labels_follow_their_words_and_plain_rows_are_made_in_the_same_way() {
         let (pity, none) = (PerCategory([true; 7]), PerCategory::default());
         let labels = Labels {
-            grade: 3,
+            level: 3,
             words: vec![none, none, pity, pity, pity],
             key_words: vec![false, false, false, true, false],
             ..Labels::default()
         };
         let at_fault = Row::new("1".into(), "Doors opened. Pity poor souls.", labels);
         let plain = Row::new("2".into(), "Buses run late. Shops close.", Labels::default());
-        let unsure = Row::new("3".into(), "Perhaps so.", Labels { grade: 1, ..Labels::default() });
+        let unsure = Row::new("3".into(), "Perhaps so.", Labels { level: 1, ..Labels::default() });
         let counts = Recombine { buried: 40, alone: 20, fragments: 10 };
 
         assert!(counts.rows(&[&plain, &unsure], 1).is_err());

@@ -1,4 +1,4 @@
-//! What the CPU's rounding and the early exits change in the shipped model's scores.
+//! What the CPU's rounding and the early exits change in the open edition's scores.
 
 use anyhow::Result;
 use burn_core::tensor::Device;
@@ -7,7 +7,7 @@ use eyelevel_core::{Batching, Checker, Sensitivity};
 
 use crate::data::corpus::{Corpus, Split};
 use crate::data::metrics::average_precision;
-use crate::system::bundles::{SHIPPED, open_shipped_bundle};
+use crate::system::bundles::OPEN;
 use crate::system::parallel::{block_on, in_shares};
 use crate::system::terminal;
 
@@ -22,13 +22,13 @@ pub fn print(manifest: Manifest, corpus: &Corpus) -> Result<()> {
     };
     let (thresholds, batching) = (manifest.thresholds.pcl, Batching::Packed { tokens: 512 });
     let in_floats =
-        Checker::on_device(manifest, |file| SHIPPED.file(&file.path), &Device::flex(), batching)?;
+        Checker::on_device(manifest, |file| OPEN.file(&file.path), &Device::flex(), batching)?;
     let exact = scores(in_floats.without_exits())?;
 
     for (name, found) in [
         ("f32", exact.clone()),
-        ("7-bit inputs", scores(open_shipped_bundle()?.without_exits())?),
-        ("with early exits", scores(open_shipped_bundle()?)?),
+        ("7-bit inputs", scores(OPEN.open()?.without_exits())?),
+        ("with early exits", scores(OPEN.open()?)?),
     ] {
         let pairs = || exact.iter().copied().zip(found.iter().copied());
         let gaps = || pairs().map(|(exact, found)| (exact - found).abs());

@@ -11,7 +11,7 @@ use eyelevel_core::{
 };
 
 use crate::data::corpus::{Corpus, Row, TrainingRows};
-use crate::data::metrics::{Counts, Point, average_precision, pcl_points};
+use crate::data::metrics::{Counts, pcl_average_precision, points_at};
 use crate::release::evaluation::{calibrate, is_evidence, recalibrate};
 use crate::release::probes;
 use crate::system::{files, terminal};
@@ -99,8 +99,7 @@ pub fn write_bundle(
     let calibrated: Vec<_> =
         raw.into_iter().map(|scores| manifest.calibration.apply(scores)).collect();
     if can_be_measured {
-        manifest.measured =
-            measured(&pcl_points(&validation, &calibrated), manifest.thresholds.pcl);
+        manifest.measured = measured(&validation, &calibrated, manifest.thresholds.pcl);
     }
     probes::record(&mut manifest, &contents)?;
     manifest.split = Some(split.name().into());
@@ -216,9 +215,9 @@ fn uncalibrated_bundle(
     Ok((manifest, contents))
 }
 
-fn measured(points: &[Point], thresholds: PclThresholds) -> Vec<Measured> {
+fn measured(rows: &[Row], scores: &[Scores], thresholds: PclThresholds) -> Vec<Measured> {
     let measure = |sensitivity| {
-        let counts = Counts::at(points, thresholds.at(sensitivity));
+        let counts = Counts::at(&points_at(rows, scores, sensitivity), thresholds.at(sensitivity));
         Measured {
             sensitivity,
             precision: counts.precision() as f32,
@@ -250,7 +249,7 @@ pub fn full_precision_scores(runs: &[FinishedRun], rows: &[Row]) -> Result<Vec<S
 }
 
 fn report_quantization_cost(rows: &[Row], full: &[Scores], int8: &[Scores]) {
-    let [full, int8] = [full, int8].map(|scores| average_precision(&pcl_points(rows, scores)));
+    let [full, int8] = [full, int8].map(|scores| pcl_average_precision(rows, scores));
     terminal::note(format_args!(
         "Validation average precision: {full:.4} in f32, {int8:.4} in int8"
     ));

@@ -113,7 +113,7 @@ fn teach_prose(teachers: &Blend, settings: &Settings, prose: &mut RealProse) -> 
 }
 
 fn give_lesson(row: &mut Row, scores: Scores, gold_share: f32, settings: &Settings) {
-    row.labels.in_every_epoch = scores.pcl >= WORTH_EVERY_EPOCH;
+    row.labels.in_every_epoch |= scores.pcl >= WORTH_EVERY_EPOCH;
     let scores = softened(scores, settings.temperature());
     row.labels.lesson = Some(Lesson { scores, gold_share });
 }

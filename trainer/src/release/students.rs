@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::export;
 use crate::data::corpus::{Corpus, Row};
-use crate::data::metrics::{average_precision, pcl_points};
+use crate::data::metrics::pcl_average_precision;
 use crate::system::terminal;
 use crate::training::recipe::{Member, Settings};
 use crate::training::run::FinishedRun;
@@ -53,7 +53,7 @@ pub fn best(
         let mean = FinishedRun::mean(runs)?;
         let rows = [&corpus.training(mean.settings().split)?.validation, prose].concat();
         let scores = export::full_precision_scores(std::slice::from_ref(&mean), &rows)?;
-        consider("The mean of their weights", mean, average_precision(&pcl_points(&rows, &scores)));
+        consider("The mean of their weights", mean, pcl_average_precision(&rows, &scores));
     }
     let best = candidates.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
     Ok(best.context("the recipe has no members")?.0)

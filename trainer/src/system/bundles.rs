@@ -11,34 +11,43 @@ use super::files;
 /// A bundle inside this program.
 pub struct Edition {
     pub name: &'static str,
+    /// Under models/. Stored recipes and runs call it that too.
+    folder: &'static str,
     files: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! edition {
-    ($name:literal: $($path:literal),*) => {
+    ($name:literal in $folder:literal) => {
+        edition!($name in $folder:
+            "manifest.json", "minilm/tokenizer.json", "minilm/weights-1.bin", "minilm/weights-2.bin", "minilm/exits.safetensors")
+    };
+    ($name:literal in $folder:literal: $($path:literal),*) => {
         Edition {
             name: $name,
-            files: &[$(($path, include_bytes!(concat!("../../../models/", $name, "/", $path)))),*],
+            folder: $folder,
+            files: &[$(($path, include_bytes!(concat!("../../../models/", $folder, "/", $path)))),*],
         }
     };
 }
 
-pub static SHIPPED: Edition = edition!("shipped":
-    "manifest.json", "minilm/tokenizer.json", "minilm/weights-1.bin", "minilm/weights-2.bin", "minilm/exits.safetensors");
-static OPEN: Edition = match option_env!("EYELEVEL_WITHOUT_OPEN_EDITION") {
+pub static OPEN: Edition = edition!("open" in "open");
+pub static RESEARCH: Edition = match option_env!("EYELEVEL_WITHOUT_RESEARCH_EDITION") {
     // For scripts/gpu-check, whose archive it would nearly double.
-    Some(_) => edition!("open":),
-    None => edition!("open":
-        "manifest.json", "minilm/tokenizer.json", "minilm/weights-1.bin", "minilm/weights-2.bin"),
+    Some(_) => edition!("research" in "shipped":),
+    None => edition!("research" in "shipped"),
 };
 
 impl Edition {
-    pub const ALL: [&Self; 2] = [&SHIPPED, &OPEN];
-
     /// A folder of that name comes first.
     pub fn named(name: &Path, base: &Path) -> Option<&'static Self> {
         let has_folder = base.join(name).join(Manifest::FILE).exists();
-        Self::ALL.into_iter().find(|edition| name.as_os_str() == edition.name && !has_folder)
+        Self::called(name.to_str()?).filter(|_| !has_folder)
+    }
+
+    pub fn called(name: &str) -> Option<&'static Self> {
+        [&OPEN, &RESEARCH]
+            .into_iter()
+            .find(|edition| [edition.name, edition.folder].contains(&name))
     }
 
     pub fn file(&self, path: &str) -> Result<&'static [u8]> {
@@ -51,9 +60,9 @@ impl Edition {
     }
 }
 
-/// Loads the shipped model for the CPU. Its weights are for research use only.
+/// Loads the research edition for the CPU. Its weights are for research use only.
 pub fn open_shipped_bundle() -> Result<Checker> {
-    SHIPPED.open()
+    RESEARCH.open()
 }
 
 /// Loads the open edition for the CPU. Anyone may use it.

@@ -9,7 +9,8 @@ mod rounding;
 #[cfg(test)]
 mod tests;
 
-use layout::{GROUPS, Layout, SPAN};
+use layout::Layout;
+pub use layout::{DEPTH, GROUPS, SPAN};
 #[cfg(target_arch = "x86_64")]
 pub use planes::PlaneMatrix;
 use rounding::{PerGroup, Rounded, Strips, longest_inputs};

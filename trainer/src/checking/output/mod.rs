@@ -40,6 +40,7 @@ pub enum OutputFormat {
 struct JsonLine<'a> {
     schema: u32,
     model: &'a str,
+    model_terms: &'a str,
     #[serde(flatten)]
     document: &'a Document,
 }
@@ -51,7 +52,8 @@ pub struct Printer {
     step_summary: Option<StepSummary>,
     /// With no documents.
     report: Report,
-    terms: String,
+    /// For the outputs that do not give the model's terms in full.
+    is_for_research_only: bool,
     is_output_open: bool,
     has_started: bool,
     tally: Tally,
@@ -59,12 +61,14 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(format: OutputFormat, is_summary: bool, manifest: &Manifest) -> Self {
+        let mut report = Report::new(manifest.title(), Vec::new());
+        report.model_terms.clone_from(&manifest.terms);
         Self {
             format,
             summary: is_summary.then(Summary::default),
             step_summary: (format == OutputFormat::Github).then(StepSummary::wanted).flatten(),
-            report: Report::new(manifest.title(), Vec::new()),
-            terms: manifest.terms.clone(),
+            report,
+            is_for_research_only: manifest.is_for_research_only(),
             is_output_open: true,
             has_started: false,
             tally: Tally::default(),
@@ -91,7 +95,9 @@ impl Printer {
     /// Returns whether there were findings.
     pub fn finish(mut self) -> Result<bool> {
         self.send(|printer, out| match &printer.summary {
-            Some(summary) => summary.write(out, printer.format, &printer.report),
+            Some(summary) => {
+                summary.write(out, printer.format, &printer.report, printer.is_for_research_only)
+            }
             None => printer.write_end(out),
         })?;
         self.step_summary
@@ -111,7 +117,7 @@ impl Printer {
     }
 
     fn about(&self) -> String {
-        format!("Model: {}. {}", self.report.model, self.terms)
+        format!("Model: {}. {}", self.report.model, self.report.model_terms)
     }
 
     /// Writes what comes before the first document, or between two.
@@ -135,8 +141,8 @@ impl Printer {
             OutputFormat::Github => github::write(out, checked),
             OutputFormat::Json => Ok(serde_json::to_writer(out, document)?),
             OutputFormat::Jsonl => {
-                let line =
-                    JsonLine { schema: self.report.schema, model: &self.report.model, document };
+                let Report { schema, model, model_terms, .. } = &self.report;
+                let line = JsonLine { schema: *schema, model, model_terms, document };
                 serde_json::to_writer(&mut *out, &line)?;
                 writeln!(out)
             }

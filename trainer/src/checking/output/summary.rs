@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use eyelevel_core::report::Report;
+use eyelevel_core::report::{RESEARCH_NOTICE, Report};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -73,7 +73,9 @@ impl Summary {
         out: &mut dyn Write,
         format: OutputFormat,
         report: &Report,
+        is_for_research_only: bool,
     ) -> io::Result<()> {
+        let notice = is_for_research_only.then_some(RESEARCH_NOTICE);
         let rows = |name: fn(&str) -> String| {
             self.groups.iter().map(move |(group, it)| it.row(name(group)))
         };
@@ -81,16 +83,20 @@ impl Summary {
             OutputFormat::Json => {
                 let (groups, all) =
                     (Vec::from_iter(rows(str::to_owned)), self.all.row("all".into()));
-                let json = serde_json::json!({"schema": report.schema, "model": report.model, "groups": groups, "all": all});
+                let json = serde_json::json!({"schema": report.schema, "model": report.model, "model_terms": report.model_terms, "groups": groups, "all": all});
                 writeln!(out, "{json}")
             }
             OutputFormat::Csv => {
                 let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-                table.write_record(HEADER)?;
-                rows(without_formula).try_for_each(|row| table.serialize(row))?;
+                table.write_record(HEADER.into_iter().chain(notice.map(|_| "notice")))?;
+                rows(without_formula)
+                    .try_for_each(|row| table.serialize((row, notice.as_slice())))?;
                 table.flush()
             }
-            _ => write_table(out, rows(printable).chain([self.all.row("all".into())])),
+            _ => {
+                write_table(out, rows(printable).chain([self.all.row("all".into())]))?;
+                notice.iter().try_for_each(|notice| writeln!(out, "{notice}"))
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::system::files;
 
 /// Make a faster copy of a bundle, in which plainly clean paragraphs leave after a few layers
 #[derive(clap::Args)]
+#[command(mut_arg("path", Corpus::optional))]
 pub struct AddExits {
     /// A folder that `export` or `distill` wrote
     bundle: PathBuf,
@@ -29,9 +30,9 @@ pub struct AddExits {
 impl AddExits {
     pub fn run(self) -> Result<()> {
         files::expect_free(&self.out)?;
-        let mut texts =
-            self.transfer.as_deref().map(unlabelled_rows).transpose()?.unwrap_or_default();
-        texts.extend(self.pool.rows()?);
+        let mut texts = self.pool.rows()?;
+        let transfer = self.transfer.as_deref().map(unlabelled_rows).transpose()?;
+        texts.train.splice(..0, transfer.unwrap_or_default());
         exits::add(&self.bundle, &self.corpus, texts, self.transfer.as_deref(), &self.out)
     }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::data::corpus::Corpus;
 use crate::release::{agreement, lessons};
-use crate::system::bundles::SHIPPED;
+use crate::system::bundles::OPEN;
 use crate::system::device::DeviceChoice;
 use crate::system::{files, terminal};
 use crate::training::engine::Backend;
@@ -30,25 +30,25 @@ pub enum Bench {
         #[arg(long, default_value = "cpu")]
         device: DeviceChoice,
     },
-    /// Print the test paragraphs that fit one window of the shipped model, with their token ids
+    /// Print the test paragraphs that fit one window of the open edition, with their token ids
     Paragraphs {
         #[command(flatten)]
         corpus: Corpus,
     },
-    /// Compare the CPU's scores for the validation paragraphs with those in f32, on the shipped model
+    /// Compare the CPU's scores for the validation paragraphs with those in f32, on the open edition
     Agreement {
         #[command(flatten)]
         corpus: Corpus,
     },
-    /// For each line of standard input, a paragraph as a JSON string, print the shipped model's milliseconds on it
+    /// For each line of standard input, a paragraph as a JSON string, print the open edition's milliseconds on it
     Latency,
-    /// Write the built-in bundle to a folder
+    /// Write the open edition to a folder
     Bundle { out: PathBuf },
 }
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let manifest = Manifest::from_json(SHIPPED.file(Manifest::FILE)?)?;
+        let manifest = Manifest::from_json(OPEN.file(Manifest::FILE)?)?;
         match self {
             Self::Steps { recipe, corpus, count, device } => {
                 let member = recipe::read(&recipe)?.swap_remove(0);
@@ -66,7 +66,7 @@ impl Bench {
             Self::Paragraphs { corpus } => {
                 let member = &manifest.members[0];
                 let tokenizer =
-                    Tokenizer::new(SHIPPED.file(&member.tokenizer.path)?, &member.architecture)?;
+                    Tokenizer::new(OPEN.file(&member.tokenizer.path)?, &member.architecture)?;
                 let mut paragraphs = Vec::new();
                 for row in corpus.test()? {
                     if let [window] = &tokenizer.windows(&row.text)?[..] {
@@ -77,7 +77,7 @@ impl Bench {
             }
             Self::Agreement { corpus } => agreement::print(manifest, &corpus),
             Self::Latency => {
-                let checker = SHIPPED.open()?;
+                let checker = OPEN.open()?;
                 std::io::stdin().lines().try_for_each(|line| {
                     let (text, started) = (serde_json::from_str::<String>(&line?)?, Instant::now());
                     checker.check_blocking(&text, Sensitivity::Normal)?;
@@ -87,7 +87,7 @@ impl Bench {
             Self::Bundle { out } => {
                 let mut paths =
                     manifest.files().map(|file| file.path.as_str()).chain([Manifest::FILE]);
-                paths.try_for_each(|path| files::write(&out.join(path), SHIPPED.file(path)?))
+                paths.try_for_each(|path| files::write(&out.join(path), OPEN.file(path)?))
             }
         }
     }

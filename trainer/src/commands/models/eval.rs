@@ -8,10 +8,12 @@ use eyelevel_core::Sensitivity;
 use serde::Serialize;
 
 use super::saved_scores::SavedScores;
-use crate::commands::options::{ModelArgs, SensitivityArgs};
-use crate::data::corpus::{self, Corpus, Part, Row, unlabelled_rows};
+use super::sensitivity::SensitivityArgs;
+use crate::commands::options::ModelArgs;
+use crate::data::corpus::{self, Corpus, Part, unlabelled_rows};
 use crate::data::prose::{Pool, ProseRow};
 use crate::release::evaluation::{Behaviour, Comparison, ProseSummary, Summary, html_report};
+use crate::system::bundles::OPEN;
 use crate::system::{files, terminal};
 use crate::training::scoring;
 
@@ -70,6 +72,8 @@ enum FiguresFormat {
 struct BundleFigures {
     schema: u32,
     model: String,
+    model_terms: String,
+    /// On --data, if that is given.
     sensitivity: Sensitivity,
     #[serde(flatten)]
     corpus: Option<Summary>,
@@ -80,7 +84,7 @@ struct BundleFigures {
 
 impl Display for BundleFigures {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{}\n", self.model)?;
+        writeln!(out, "{}. {}\n", self.model, self.model_terms)?;
         self.corpus.iter().try_for_each(|summary| writeln!(out, "{summary}"))?;
         self.prose.iter().try_for_each(|summary| writeln!(out, "{summary}"))?;
         self.behaviour.fmt(out)
@@ -110,22 +114,25 @@ impl Eval {
     }
 
     fn of_bundle(&self) -> Result<()> {
-        let checker = self.model.open()?;
-        let (manifest, sensitivity) = (checker.manifest(), self.options.sensitivity);
+        let corpus = self.data.clone().map(Corpus::new);
+        let checker = self.model.open_or(corpus.as_ref().map_or(&OPEN, Corpus::edition))?;
+        let (manifest, sensitivity) =
+            (checker.manifest(), self.options.sensitivity.unwrap_or_default());
         let news = self.news.as_deref().map(unlabelled_rows).transpose()?;
         let prose = self
             .prose
             .as_ref()
             .map(|labels| Pool::read(&self.pool)?.labelled(labels))
             .transpose()?;
-        let prose_rows =
-            prose.as_ref().map(|rows| Vec::from_iter(rows.iter().map(|it| it.row.clone())));
-        let on_prose = |(labelled, rows): (Vec<ProseRow>, &Vec<Row>)| {
-            let scores = scoring::score(&checker, rows)?;
-            anyhow::Ok(ProseSummary::new(&labelled, &scores, &manifest.thresholds, sensitivity))
+        let on_prose = |labelled: &[ProseRow]| {
+            let scores = scoring::score(
+                &checker,
+                &Vec::from_iter(labelled.iter().map(|it| it.row.clone())),
+            )?;
+            anyhow::Ok(ProseSummary::new(labelled, &scores, &manifest.thresholds, sensitivity))
         };
-        let on_corpus = |corpus: Corpus| {
-            let part = self.part(&corpus, manifest.own_labels)?;
+        let on_corpus = |corpus: &Corpus| {
+            let part = self.part(corpus, manifest.own_labels)?;
             ensure!(
                 part != Some(Part::Dev) || !manifest.trained_on_dev,
                 "{} was trained on the dev split, so dev scores would mean nothing; use --split validation",
@@ -133,7 +140,7 @@ impl Eval {
             );
             let (name, rows) = match part {
                 Some(part) => {
-                    (part.name(), part.rows(&corpus, corpus::Split::of_bundle(manifest)?, None)?)
+                    (part.name(), part.rows(corpus, corpus::Split::of_bundle(manifest)?, None)?)
                 }
                 None => ("all".into(), corpus.own()?.all()),
             };
@@ -155,21 +162,23 @@ impl Eval {
                 ));
             }
             let scores = scoring::score(&checker, &rows)?;
-            let mut summary = Summary::new(manifest, &name, &rows, &scores, sensitivity);
+            let mut summary =
+                Summary::new(manifest, &name, &rows, &scores, self.options.on(corpus, &checker));
             summary.is_own = corpus.is_own();
             Ok(summary)
         };
         self.print(&BundleFigures {
             schema: 1,
             model: manifest.title(),
-            sensitivity,
-            corpus: self.data.clone().map(Corpus::new).map(on_corpus).transpose()?,
-            prose: prose.zip(prose_rows.as_ref()).map(on_prose).transpose()?,
+            model_terms: manifest.terms.clone(),
+            sensitivity: corpus.as_ref().map_or(sensitivity, |it| self.options.on(it, &checker)),
+            corpus: corpus.as_ref().map(on_corpus).transpose()?,
+            prose: prose.as_deref().map(on_prose).transpose()?,
             behaviour: Behaviour::measure(
                 &checker,
                 sensitivity,
                 news.as_deref(),
-                prose_rows.as_deref(),
+                prose.as_deref(),
             )?,
         })
     }

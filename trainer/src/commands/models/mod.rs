@@ -10,6 +10,7 @@ mod pool_sample;
 mod predict;
 mod saved_scores;
 mod score;
+mod sensitivity;
 mod texts_to_score;
 mod train;
 

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::data::corpus::Row;
+use crate::data::corpus::TrainingRows;
 use crate::data::prose::Pool;
 
 #[derive(clap::Args)]
 pub struct PoolSample {
-    /// A pool of real prose, whose test and validation documents are left out
+    /// A pool of real prose, whose test and validation documents are never learned from. May be repeated
     #[arg(long, value_name = "DIR")]
-    pool: Option<PathBuf>,
+    pool: Vec<PathBuf>,
     /// Take only these of its sources
     #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "pool")]
     sources: Vec<String>,
@@ -21,12 +21,14 @@ pub struct PoolSample {
 }
 
 impl PoolSample {
-    pub fn rows(&self) -> Result<Vec<Row>> {
-        let Some(pool) = &self.pool else { return Ok(Vec::new()) };
-        let pool = Pool::read(std::slice::from_ref(pool))?;
+    /// From the training documents, and as many at most from those for validation.
+    pub fn rows(&self) -> Result<TrainingRows> {
+        let (pool, limit) = (Pool::read(&self.pool)?, self.limit.unwrap_or(usize::MAX));
         let is_wanted =
             |source: &str| self.sources.is_empty() || self.sources.iter().any(|it| it == source);
-        let rows = pool.unlabelled(is_wanted);
-        Ok(rows.take(self.limit.unwrap_or(usize::MAX)).collect())
+        Ok(TrainingRows {
+            train: pool.unlabelled(is_wanted).take(limit).collect(),
+            validation: pool.unlabelled_validation(is_wanted).take(limit).collect(),
+        })
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::saved_scores::SavedScores;
-use crate::commands::options::{ModelArgs, SensitivityArgs};
+use super::sensitivity::SensitivityArgs;
+use crate::commands::options::ModelArgs;
 use crate::data::corpus::{Corpus, Part};
 use crate::system::{files, terminal};
 use crate::training::scoring;
@@ -68,9 +69,10 @@ impl Predict {
 
     fn by_bundle(&self, part: Part) -> Result<Tasks> {
         let rows = part.rows(&self.corpus, Default::default(), None)?;
-        let checker = self.model.open()?;
+        let checker = self.model.open_or(self.corpus.edition())?;
         files::create_folder(&self.out)?;
-        let (thresholds, sensitivity) = (&checker.manifest().thresholds, self.options.sensitivity);
+        let (thresholds, sensitivity) =
+            (&checker.manifest().thresholds, self.options.on(&self.corpus, &checker));
         let scores = scoring::score(&checker, &rows)?;
         Ok([
             Some(scores.iter().map(|scores| vec![thresholds.flags(scores, sensitivity)]).collect()),

@@ -37,7 +37,7 @@ fn share(text: &str) -> Result<(u64, u64), &'static str> {
 
 impl TextsToScore {
     pub fn rows(&self) -> Result<Vec<Row>> {
-        let mut rows = self.pool.rows()?;
+        let mut rows = self.pool.rows()?.train;
         let inputs = Inputs::new(self.text.clone(), self.column.clone(), self.id_column.clone());
         for input in inputs.read(&Styles::none(), &ProgressBar::hidden())? {
             let input = input?;

@@ -1,15 +1,17 @@
 //! Labelled paragraphs from outside the corpus, in a table or in JSON Lines.
 
 use std::fs::File;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use eyelevel_core::{Category, PerCategory};
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{Category, Sensitivity};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::spans::{CORPUS_NAMES, locate, mark, touched};
-use super::{Labels, Row};
+use super::spans::{CORPUS_NAMES, locate};
+use super::{Fault, Grade, Labels, Row};
 use crate::system::table::{Columns, TableRow, TableRows};
 use crate::system::terminal::{counted, warn_once};
 
@@ -34,7 +36,7 @@ pub enum Assigned {
     Dev,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Span {
     category: String,
     text: Option<String>,
@@ -43,6 +45,11 @@ struct Span {
     /// Runs of its words that an editor would circle.
     #[serde(default)]
     key_words: Vec<String>,
+    /// These count only in a row with a grade.
+    grade: Option<Grade>,
+    habit: Option<String>,
+    #[serde(default)]
+    cut: Vec<String>,
 }
 
 pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
@@ -51,7 +58,7 @@ pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
     let names = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
     let columns = Columns {
         required: names(&["text", "label"]),
-        optional: names(&["categories", "spans", "split"]),
+        optional: names(&["categories", "spans", "split", "grade"]),
     };
     let (mut rows, mut undecided) = (Vec::new(), 0);
     for record in TableRows::open(&name, Box::new(file), columns)? {
@@ -75,8 +82,8 @@ pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
 /// None for a paragraph that the page exported before it was decided on.
 fn labelled(TableRow { line, cells }: TableRow) -> Result<Option<Labelled>> {
     let mut cells = cells.into_iter().map(Option::unwrap_or_default);
-    let [text, label, categories, spans, split] =
-        [(); 5].map(|()| cells.next().unwrap_or_default());
+    let [text, label, categories, spans, split, grade] =
+        [(); 6].map(|()| cells.next().unwrap_or_default());
     if label.is_null() {
         return Ok(None);
     }
@@ -86,37 +93,30 @@ fn labelled(TableRow { line, cells }: TableRow) -> Result<Option<Labelled>> {
     row.id = format!("p{}", row.fingerprint());
 
     let (is_pcl, named, spans) = (is_yes(&label)?, categories_in(&categories)?, spans_in(spans)?);
+    let grade = grade_in(&grade)?;
     ensure!(
-        is_pcl || (named.is_empty() && spans.is_empty()),
+        is_pcl || grade.is_some() || (named.is_empty() && spans.is_empty()),
         "it has categories or spans, but its label says that it does not patronize; change one"
     );
-    let mut labels = Labels { grade: if is_pcl { 4 } else { 0 }, ..Labels::default() };
-    labels.words = vec![PerCategory::default(); row.text.words().len()];
-    let mut key_runs = Vec::new();
-    for span in &spans {
-        let (category, chars) = (category(&span.category)?, span.chars(text)?);
-        labels.categories[category] = true;
-        mark(&mut labels.words, &row.text, &chars, category);
-        for words in &span.key_words {
-            let starts = row.text.words().iter().map(|word| word.original_chars.start);
-            let at_a_word = |start| locate(text, words, start).filter(|run| run.start == start);
-            let run = starts.filter(|start| chars.contains(start)).find_map(at_a_word);
-            let run = run.or_else(|| locate(text, words, chars.start.midpoint(chars.end)));
-            let run = run.filter(|run| chars.start <= run.start && run.end <= chars.end);
-            key_runs.push(
-                run.with_context(|| format!("the key words {words:?} are not in their span"))?,
-            );
+    let faults: Vec<_> =
+        spans.into_iter().map(|span| span.fault(text, &row.text)).collect::<Result<_>>()?;
+    let mut labels = match grade {
+        Some(grade) => Labels::of_grade(&row.text, grade, &faults)?,
+        None => {
+            Labels { level: if is_pcl { 4 } else { 0 }, ..Labels::of_faults(&row.text, &faults)? }
         }
+    };
+    if !labels.key_words.contains(&true) {
+        labels.key_words.clear();
     }
-    if !key_runs.is_empty() {
-        labels.key_words = touched(&row.text, &key_runs).collect();
+    if labels.is_found_at(Sensitivity::High) {
+        // Spans that leave out one of its categories would teach that no word has it.
+        if faults.is_empty() || named.iter().any(|&category| !labels.categories[category]) {
+            labels.words.clear();
+        }
+        named.iter().for_each(|&category| labels.categories[category] = true);
+        labels.categories_unknown = !labels.categories.0.contains(&true);
     }
-    // Spans that leave out one of its categories would teach that no word has it.
-    if is_pcl && (spans.is_empty() || named.iter().any(|&category| !labels.categories[category])) {
-        labels.words.clear();
-    }
-    named.iter().for_each(|&category| labels.categories[category] = true);
-    labels.categories_unknown = is_pcl && !labels.categories.0.contains(&true);
     Ok(Some(Labelled { line, row: Row { labels, ..row }, split: assigned(&split)? }))
 }
 
@@ -134,6 +134,16 @@ fn is_yes(label: &Value) -> Result<bool> {
         "0" | "0.0" | "0.00" | "false" | "no" | "n" => Ok(false),
         _ => bail!("the label is {label}; write yes or no, true or false, or 1 or 0"),
     }
+}
+
+fn grade_in(cell: &Value) -> Result<Option<Grade>> {
+    let spelling = spelling(cell).replace(',', ".");
+    let grade = spelling.parse::<f32>().ok().and_then(|number| number.try_into().ok());
+    ensure!(
+        grade.is_some() || spelling.is_empty(),
+        "the grade is {cell}; write a number from 0 to 9, or leave it empty"
+    );
+    Ok(grade)
 }
 
 fn assigned(split: &Value) -> Result<Option<Assigned>> {
@@ -172,13 +182,7 @@ fn categories_in(cell: &Value) -> Result<Vec<Category>> {
 fn spans_in(cell: Value) -> Result<Vec<Span>> {
     let written = |span: &str| {
         let (category, words) = span.split_once(':')?;
-        Some(Span {
-            category: category.into(),
-            text: Some(words.trim().into()),
-            start: None,
-            end: None,
-            key_words: Vec::new(),
-        })
+        Some(Span { category: category.into(), text: Some(words.trim().into()), ..Span::default() })
     };
     let spans = match cell {
         Value::Null => Some(Vec::new()),
@@ -194,7 +198,29 @@ fn spans_in(cell: Value) -> Result<Vec<Span>> {
 }
 
 impl Span {
-    fn chars(&self, paragraph: &str) -> Result<std::ops::Range<usize>> {
+    fn fault(self, paragraph: &str, canonical: &Canonical) -> Result<Fault> {
+        let (category, chars) = (category(&self.category)?, self.chars(paragraph)?);
+        let run_of = |words: &String| {
+            let starts = canonical.words().iter().map(|word| word.original_chars.start);
+            let at_a_word =
+                |start| locate(paragraph, words, start).filter(|run| run.start == start);
+            let run = starts.filter(|start| chars.contains(start)).find_map(at_a_word);
+            let run = run.or_else(|| locate(paragraph, words, chars.start.midpoint(chars.end)));
+            let run = run.filter(|run| chars.start <= run.start && run.end <= chars.end);
+            run.with_context(|| format!("the words {words:?} are not in their span"))
+        };
+        Ok(Fault {
+            start: chars.start,
+            end: chars.end,
+            grade: self.grade,
+            categories: vec![category],
+            key_words: self.key_words.iter().map(run_of).collect::<Result<_>>()?,
+            habit: self.habit,
+            cut: self.cut.iter().map(run_of).collect::<Result<_>>()?,
+        })
+    }
+
+    fn chars(&self, paragraph: &str) -> Result<Range<usize>> {
         let length = paragraph.chars().count();
         match (&self.text, self.start, self.end) {
             (Some(words), start, _) => {
@@ -215,6 +241,8 @@ impl Span {
 
 #[cfg(test)]
 mod tests {
+    use eyelevel_core::PerCategory;
+
     use super::*;
 
     fn read(contents: &str) -> Result<Vec<Row>> {
@@ -253,6 +281,21 @@ mod tests {
         let message =
             format!("{:#}", read(&row.replace(r#"["souls"]"#, r#"["wait"]"#)).unwrap_err());
         assert!(message.contains("are not in their span"), "{message}");
+    }
+
+    #[test]
+    fn a_grade_takes_the_place_of_the_label() {
+        let rows = read("text;label;grade;spans\nPoor souls;no;5,5;compassion: souls\nWe care;yes;2;metaphor: care\nBless them;yes;;").unwrap();
+        let found = rows
+            .iter()
+            .map(|Row { labels, .. }| (labels.grade(), labels.is_pcl(), labels.marks_any(0..2)));
+        assert!(found.eq([
+            (Some(Grade(5.5)), true, true),
+            (Some(Grade(2.0)), false, false),
+            (None, true, false)
+        ]));
+        let message = format!("{:#}", read("text,label,grade\na b,yes,B+").unwrap_err());
+        assert!(message.contains("line 2: the grade is \"B+\""), "{message}");
     }
 
     #[test]

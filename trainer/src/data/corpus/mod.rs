@@ -1,6 +1,7 @@
 //! The Don't Patronize Me! corpus, as its authors hand it out for SemEval-2022 Task 4, or a
 //! newsroom's own labels in its place.
 
+mod grades;
 mod labelled;
 mod own;
 mod part;
@@ -16,8 +17,10 @@ use eyelevel_core::bundle::{Source, sha256_hex};
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Category, PerCategory, Scores};
 
+use crate::system::bundles::{Edition, OPEN, RESEARCH};
 use crate::system::table::{DatasetRow, read_by_position};
 use crate::system::{files, terminal};
+pub use grades::{Fault, Grade, Graded, GradedWord};
 pub use labelled::read_labelled;
 use own::OwnLabels;
 pub use part::{Part, unlabelled_rows};
@@ -74,8 +77,10 @@ impl Row {
 
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
-    /// The two annotators' combined grade, from 0 to 4.
-    pub grade: u8,
+    /// The two annotators' combined level, from 0 to 4. Other labels take the nearest.
+    pub level: u8,
+    /// If it is graded from 0 to 9, which then sets its target.
+    pub graded: Option<Graded>,
     pub categories: PerCategory<bool>,
     /// Whether `categories` only means that nobody has said.
     pub categories_unknown: bool,
@@ -98,7 +103,7 @@ pub struct Lesson {
 
 impl Labels {
     pub fn is_pcl(&self) -> bool {
-        self.grade >= 2
+        self.level >= 2
     }
 
     /// Whether any of these words is in a span.
@@ -118,11 +123,12 @@ impl TrainingRows {
     /// Of the texts, their labels, and which are held out.
     pub fn sha256(&self) -> String {
         let line = |row: &Row| {
-            let Labels { grade, categories, words, key_words, .. } = &row.labels;
+            let Labels { level, categories, words, key_words, .. } = &row.labels;
             format!(
-                "{} {}",
+                "{} {}{}",
                 row.fingerprint(),
-                serde_json::json!([grade, categories, words, key_words])
+                serde_json::json!([level, categories, words, key_words]),
+                String::from_iter(row.labels.grade().map(|grade| grade.0.to_string()))
             )
         };
         let part = |rows: &[Row]| String::from_iter(rows.iter().map(line));
@@ -175,6 +181,11 @@ impl Corpus {
     /// Whether it is a newsroom's file.
     pub fn is_own(&self) -> bool {
         self.path().is_file()
+    }
+
+    /// The one to measure by default. Whoever holds the corpus has accepted the research edition's terms.
+    pub fn edition(&self) -> &'static Edition {
+        if self.is_own() { &OPEN } else { &RESEARCH }
     }
 
     pub fn own(&self) -> Result<OwnLabels> {
@@ -258,10 +269,10 @@ impl Corpus {
             let record = paragraphs
                 .get(id)
                 .with_context(|| format!("{entry}: paragraph {id} is not in {PARAGRAPHS_FILE}"))?;
-            let grade = record.field(5).parse().ok().filter(|&grade| grade <= 4);
+            let level = record.field(5).parse().ok().filter(|&level| level <= 4);
             let row = Row::from_dataset(record);
             let labels = Labels {
-                grade: grade.with_context(|| {
+                level: level.with_context(|| {
                     format!(
                         "{record}: the label is {:?}, not a number from 0 to 4",
                         record.field(5)

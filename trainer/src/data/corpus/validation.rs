@@ -12,7 +12,7 @@ use super::{Row, TrainingRows};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Split {
-    /// 15% of each grade, with seed 221.
+    /// 15% of each level, with seed 221.
     #[default]
     Umass,
     /// 20% at random, with seed 35.
@@ -39,7 +39,7 @@ impl Split {
     /// The choice depends on a hash of each id, so no library update or reordered file can change it.
     pub(super) fn hold_out(self, rows: Vec<Row>) -> TrainingRows {
         let (percent, seed) = if self == Self::Umass { (15, 221) } else { (20, 35) };
-        let stratum_of = |row: &Row| if self == Self::Umass { row.labels.grade } else { 0 };
+        let stratum_of = |row: &Row| if self == Self::Umass { row.labels.level } else { 0 };
         let mut held_out = HashSet::new();
         for stratum in 0..=4 {
             let mut ids: Vec<_> = rows

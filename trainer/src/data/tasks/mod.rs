@@ -76,7 +76,7 @@ impl Task {
             self.corpus
         );
         let row = |(text, positive): (String, bool)| {
-            let labels = Labels { grade: if positive { 4 } else { 0 }, ..Labels::default() };
+            let labels = Labels { level: if positive { 4 } else { 0 }, ..Labels::default() };
             let row = Row::new(String::new(), &text, labels);
             Row { id: sha256_hex(row.text.text().as_bytes()), ..row }
         };

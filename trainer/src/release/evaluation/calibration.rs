@@ -1,9 +1,9 @@
 //! Fits Platt scaling to validation scores.
 
-use eyelevel_core::{Calibration, PerCategory, Platt, Scores, logit};
+use eyelevel_core::{Calibration, PerCategory, Platt, Scores, Sensitivity, logit};
 
 use crate::data::corpus::Row;
-use crate::data::metrics::{Point, category_points, pcl_points, with_known_categories};
+use crate::data::metrics::{Point, category_points, points_at, with_known_categories};
 
 pub fn fit_calibration(rows: &[Row], scores: &[Scores]) -> Calibration {
     let known = with_known_categories(rows, scores);
@@ -11,13 +11,13 @@ pub fn fit_calibration(rows: &[Row], scores: &[Scores]) -> Calibration {
     // A rare category has a handful of positives, so each is pulled toward the line for all seven.
     let common = fit_line(&points.0.concat(), Platt::IDENTITY);
     Calibration::new(
-        fit_line(&pcl_points(rows, scores), Platt::IDENTITY),
+        fit_line(&points_at(rows, scores, Sensitivity::Normal), Platt::IDENTITY),
         PerCategory::from_fn(|category| fit_line(&points[category], common)),
     )
 }
 
 /// Logistic regression by Newton's method, with a unit Gaussian prior around `prior`.
-fn fit_line(points: &[Point], prior: Platt) -> Platt {
+pub fn fit_line(points: &[Point], prior: Platt) -> Platt {
     /// Calibration must never reverse or flatten the ranking.
     const LEAST_SLOPE: f64 = 0.05;
 

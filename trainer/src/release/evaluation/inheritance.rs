@@ -5,6 +5,7 @@ use eyelevel_core::{Calibration, Category, Scores, Thresholds};
 use super::calibration::fit_calibration;
 use super::thresholds::{fit_categories, fit_highlight, fit_key_word, fit_pcl};
 use crate::data::corpus::{Labels, Row};
+use crate::data::metrics::has_grades;
 use crate::system::terminal;
 use crate::training::run::Parent;
 
@@ -40,8 +41,8 @@ pub fn recalibrate(parent: &Parent, rows: &[Row], raw: &[Scores]) -> (Calibratio
     calibration.pcl = fitted.pcl;
     known.iter().for_each(|&it| calibration.categories[it] = fitted.categories[it]);
     let scores = Vec::from_iter(raw.iter().map(|raw| calibration.apply(raw.clone())));
-    thresholds.pcl = fit_pcl(rows, &scores);
-    let categories = fit_categories(rows, &scores, thresholds.pcl);
+    (thresholds.pcl, thresholds.graded) = (fit_pcl(rows, &scores), has_grades(rows));
+    let categories = fit_categories(rows, &scores, &thresholds);
     known.iter().for_each(|&it| thresholds.categories[it] = categories[it]);
     if is_evidence(rows, |it| !it.words.is_empty()) {
         thresholds.highlight = fit_highlight(rows, &scores, &thresholds);
@@ -72,7 +73,7 @@ mod tests {
         };
         let after = |count: u8, plain: f32| {
             let example = |at: u8| {
-                let mut labels = Labels { grade: 4 * (at % 2), ..Labels::default() };
+                let mut labels = Labels { level: 4 * (at % 2), ..Labels::default() };
                 labels.categories[Category::Compassion] = labels.is_pcl();
                 let score = if labels.is_pcl() { 0.6 } else { plain };
                 (

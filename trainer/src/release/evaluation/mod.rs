@@ -4,6 +4,7 @@ mod behaviour;
 mod calibration;
 mod comparison;
 mod ensemble;
+mod grades;
 mod inheritance;
 mod prose;
 mod report;

@@ -6,16 +6,25 @@ use std::fmt;
 use eyelevel_core::{Category, PerCategory, Scores, Sensitivity, Thresholds, judge};
 use serde::Serialize;
 
-use super::summary::Figures;
-use crate::data::metrics::{Counts, Point, average_precision, bootstrap_interval};
+use super::grades::GradeSummary;
+use super::summary::{Figures, write_estimate};
+use crate::data::corpus::Grade;
+use crate::data::metrics::{
+    Counts, Point, average_precision, bootstrap_interval, has_grades, pcl_points,
+};
 use crate::data::prose::ProseRow;
 
 #[derive(Serialize)]
 pub struct ProseSummary {
     paragraphs: usize,
+    sensitivity: Sensitivity,
     pcl: Figures,
     f1_interval: [f64; 2],
+    /// Of graded prose, for the grades that normal sensitivity should find.
     average_precision: f64,
+    average_precision_interval: [f64; 2],
+    #[serde(flatten)]
+    grades: Option<GradeSummary>,
     /// One counts as named if any of its words is highlighted.
     sentences: Figures,
     /// For a model without key words, its highlighted words stand in.
@@ -40,7 +49,7 @@ impl ProseSummary {
         let mut passages = Vec::new();
         for (ProseRow { row, original, .. }, scores) in rows.iter().zip(scores) {
             let source = row.source.clone().unwrap_or_default();
-            let point = (scores.pcl, row.labels.is_pcl());
+            let point = (scores.pcl, row.labels.is_found_at(sensitivity));
             points.push(point);
             sources.entry(source).or_default().push(point);
 
@@ -49,12 +58,20 @@ impl ProseSummary {
                 highlights.iter().map(|marks| marks.0.contains(&true)).collect();
             let found =
                 thresholds.key_words(scores, sensitivity).unwrap_or_else(|| is_marked.clone());
-            let is_key = |word| row.labels.key_words.get(word) == Some(&true);
+            let counts = |word| {
+                row.labels
+                    .graded_word(word)
+                    .is_none_or(|it| it.grade >= Grade::found_at(sensitivity))
+            };
+            let is_key = |word| row.labels.key_words.get(word) == Some(&true) && counts(word);
             words.extend(found.into_iter().enumerate().map(|(word, found)| (found, is_key(word))));
             for own in row.text.sentences().into_iter().map(|sentence| sentence.words) {
-                sentences.push((is_marked[own.clone()].contains(&true), row.labels.marks_any(own)));
+                let is_at_fault =
+                    own.clone().any(|at| counts(at) && row.labels.marks_any(at..at + 1));
+                sentences.push((is_marked[own].contains(&true), is_at_fault));
             }
-            named.push((thresholds.categories_of(scores, sensitivity), row.labels.categories));
+            let actual = PerCategory(row.labels.categories.0.map(|it| it && point.1));
+            named.push((thresholds.categories_of(scores, sensitivity), actual));
             for passage in judge(original, &row.text, scores, thresholds, sensitivity).passages {
                 let word = row
                     .text
@@ -71,11 +88,17 @@ impl ProseSummary {
                 .iter()
                 .map(move |(named, actual)| (named.contains(&category), actual[category]))
         };
+        let rows = Vec::from_iter(rows.iter().map(|it| it.row.clone()));
+        let ranked = pcl_points(&rows, scores);
         Self {
             paragraphs: rows.len(),
+            sensitivity,
             pcl: Counts::at(&points, threshold).into(),
             f1_interval: bootstrap_interval(&points, |points| Counts::at(points, threshold).f1()),
-            average_precision: average_precision(&points),
+            average_precision: average_precision(&ranked),
+            average_precision_interval: bootstrap_interval(&ranked, average_precision),
+            grades: has_grades(&rows)
+                .then(|| GradeSummary::new(&rows, scores, thresholds, sensitivity)),
             sentences: Counts::of(sentences).into(),
             key_words: Counts::of(words).into(),
             categories: PerCategory::from_fn(|category| {
@@ -94,7 +117,12 @@ impl ProseSummary {
 
 impl fmt::Display for ProseSummary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "Real prose ({} paragraphs, without the unsure)\n", self.paragraphs)?;
+        let kind = if self.grades.is_some() { "graded from 0 to 9" } else { "without the unsure" };
+        writeln!(
+            out,
+            "Real prose ({} paragraphs, {kind}), at {} sensitivity\n",
+            self.paragraphs, self.sensitivity
+        )?;
         let outputs = vec![
             ("PCL", &self.pcl),
             ("sentences at fault", &self.sentences),
@@ -105,9 +133,14 @@ impl fmt::Display for ProseSummary {
         let categories =
             self.categories.iter().map(|(category, figures)| (category.slug(), figures));
         Figures::write_tables(out, [outputs, categories.collect(), sources.collect()])?;
-        let [low, high] = self.f1_interval;
-        writeln!(out, "{:<20} {:.3} (95% interval {low:.3} to {high:.3})", "PCL F1", self.pcl.f1)?;
-        writeln!(out, "{:<20} {:.3}", "average precision", self.average_precision)
+        self.grades.iter().try_for_each(|grades| writeln!(out, "{grades}"))?;
+        write_estimate(out, "PCL F1", self.pcl.f1, self.f1_interval)?;
+        write_estimate(
+            out,
+            "average precision",
+            self.average_precision,
+            self.average_precision_interval,
+        )
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Summary {
     /// Whether the rows are a newsroom's own, which call the dev split `test`.
     #[serde(skip)]
     pub is_own: bool,
+    #[serde(skip)]
+    sensitivity: Sensitivity,
     paragraphs: usize,
     pcl: Figures,
     f1_interval: [f64; 2],
@@ -79,6 +81,15 @@ impl Figures {
     }
 }
 
+pub(super) fn write_estimate(
+    out: &mut fmt::Formatter,
+    name: &str,
+    value: f64,
+    [low, high]: [f64; 2],
+) -> fmt::Result {
+    writeln!(out, "{name:<20} {value:.3} (95% interval {low:.3} to {high:.3})")
+}
+
 impl Summary {
     pub fn new(
         manifest: &Manifest,
@@ -114,6 +125,7 @@ impl Summary {
                 .collect(),
             split: split.into(),
             is_own: false,
+            sensitivity,
             paragraphs: rows.len(),
             pcl: Counts::at(&points, threshold).into(),
             f1_interval: bootstrap_interval(&points, |points| Counts::at(points, threshold).f1()),
@@ -130,12 +142,11 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &*self.split {
-            "all" => writeln!(out, "All {} paragraphs\n", self.paragraphs)?,
-            "dev" if self.is_own => {
-                writeln!(out, "The test rows ({} paragraphs)\n", self.paragraphs)?
-            }
-            split => writeln!(out, "The {split} split ({} paragraphs)\n", self.paragraphs)?,
+            "all" => write!(out, "All {} paragraphs", self.paragraphs)?,
+            "dev" if self.is_own => write!(out, "The test rows ({} paragraphs)", self.paragraphs)?,
+            split => write!(out, "The {split} split ({} paragraphs)", self.paragraphs)?,
         }
+        writeln!(out, ", at {} sensitivity\n", self.sensitivity)?;
         let categories =
             self.categories.iter().map(|(category, figures)| (category.slug(), figures));
         let outputs = [("PCL", &self.pcl)]
@@ -148,12 +159,13 @@ impl fmt::Display for Summary {
         let communities = self.communities.iter().map(|(name, figures)| (name.as_str(), figures));
         let tables: [Vec<_>; 3] = [outputs.collect(), levels.collect(), communities.collect()];
         Figures::write_tables(out, tables)?;
-        for (name, value, [low, high]) in [
-            ("PCL F1", self.pcl.f1, self.f1_interval),
-            ("average precision", self.average_precision, self.average_precision_interval),
-        ] {
-            writeln!(out, "{name:<20} {value:.3} (95% interval {low:.3} to {high:.3})")?;
-        }
+        write_estimate(out, "PCL F1", self.pcl.f1, self.f1_interval)?;
+        write_estimate(
+            out,
+            "average precision",
+            self.average_precision,
+            self.average_precision_interval,
+        )?;
         if self.categories.0.iter().all(|figures| figures.positives > 0) {
             writeln!(out, "{:<20} {:.3}", "category macro F1", self.macro_f1)?;
         }

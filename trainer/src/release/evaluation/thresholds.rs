@@ -1,10 +1,14 @@
 //! Chooses thresholds from calibrated validation scores.
 
-use eyelevel_core::{PclThresholds, PerCategory, Scores, Sensitivity, Thresholds, logit, sigmoid};
+use eyelevel_core::{
+    PclThresholds, PerCategory, Platt, Scores, Sensitivity, Thresholds, logit, sigmoid,
+};
 
+use super::calibration::fit_line;
 use crate::data::corpus::Row;
 use crate::data::metrics::{
-    Counts, Point, best_threshold, category_points, pcl_points, with_known_categories,
+    Counts, Point, best_threshold, category_points, has_grades, pcl_points, points_at,
+    with_known_categories,
 };
 
 const LEAST_THRESHOLD: f32 = 0.01;
@@ -12,23 +16,29 @@ const LEAST_THRESHOLD: f32 = 0.01;
 const SHRINKAGE: f32 = 10.0;
 
 pub fn fit_thresholds(rows: &[Row], scores: &[Scores]) -> Thresholds {
-    let pcl = fit_pcl(rows, scores);
-    let mut thresholds = Thresholds::new(pcl, fit_categories(rows, scores, pcl), 0.5);
+    let mut thresholds = Thresholds::new(fit_pcl(rows, scores), PerCategory([0.5; _]), 0.5);
+    thresholds.graded = has_grades(rows);
+    thresholds.categories = fit_categories(rows, scores, &thresholds);
     thresholds.highlight = fit_highlight(rows, scores, &thresholds);
     thresholds.key_word = fit_key_word(rows, scores, &thresholds);
     thresholds
 }
 
 pub fn fit_pcl(rows: &[Row], scores: &[Scores]) -> PclThresholds {
-    pcl_thresholds(&pcl_points(rows, scores))
+    if !has_grades(rows) {
+        return pcl_thresholds(&pcl_points(rows, scores));
+    }
+    let [low, normal, high] = Sensitivity::ALL.map(|it| for_best_f1(&points_at(rows, scores, it)));
+    PclThresholds { low: low.max(normal), normal, high: high.min(normal) }
 }
 
-pub fn fit_categories(rows: &[Row], scores: &[Scores], pcl: PclThresholds) -> PerCategory<f32> {
+pub fn fit_categories(rows: &[Row], scores: &[Scores], others: &Thresholds) -> PerCategory<f32> {
     let known = with_known_categories(rows, scores);
+    let least = others.pcl.at(others.corpus_standard());
     category_thresholds(&PerCategory::from_fn(|category| {
         // A clean paragraph gets no category, whatever its category scores.
         let gate = |((score, actual), scores): (Point, &Scores)| {
-            (if scores.pcl >= pcl.normal { score } else { 0.0 }, actual)
+            (if scores.pcl >= least { score } else { 0.0 }, actual)
         };
         category_points(&known.0, &known.1, category).into_iter().zip(&known.1).map(gate).collect()
     }))
@@ -37,7 +47,7 @@ pub fn fit_categories(rows: &[Row], scores: &[Scores], pcl: PclThresholds) -> Pe
 pub fn fit_highlight(rows: &[Row], scores: &[Scores], others: &Thresholds) -> f32 {
     best_of_grid(20, |highlight| {
         let thresholds = Thresholds::new(others.pcl, others.categories, highlight);
-        Counts::of_highlights(rows, scores, &thresholds, Sensitivity::Normal).f1()
+        Counts::of_highlights(rows, scores, &thresholds, others.corpus_standard()).f1()
     })
 }
 
@@ -47,7 +57,7 @@ pub fn fit_key_word(rows: &[Row], scores: &[Scores], others: &Thresholds) -> Opt
         let mut thresholds = others.clone();
         thresholds.key_word = Some(share);
         let words = rows.iter().zip(scores).flat_map(|(row, scores)| {
-            let found = thresholds.key_words(scores, Sensitivity::Normal).unwrap_or_default();
+            let found = thresholds.key_words(scores, others.corpus_standard()).unwrap_or_default();
             found.into_iter().zip(row.labels.key_words.iter().copied())
         });
         Counts::of(words).f1()
@@ -62,6 +72,13 @@ fn pcl_thresholds(points: &[Point]) -> PclThresholds {
         ((best_threshold(points, beta).1 / (1.0 + beta * beta)) as f32).max(LEAST_THRESHOLD)
     };
     PclThresholds { low: for_beta(0.5), normal: for_beta(1.0), high: for_beta(2.0) }
+}
+
+/// The same for scores that were calibrated to another standard: where this one's own line reaches half of the best F1.
+fn for_best_f1(points: &[Point]) -> f32 {
+    let Platt { slope, intercept } = fit_line(points, Platt::IDENTITY);
+    let chance = best_threshold(points, 1.0).1 as f32 / 2.0;
+    sigmoid((logit(chance) - intercept) / slope).max(LEAST_THRESHOLD)
 }
 
 /// Seven free thresholds would overfit, so each is shrunk toward the best common one.

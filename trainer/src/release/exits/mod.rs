@@ -12,7 +12,7 @@ use eyelevel_core::bundle::{Exit, FileEntry, Manifest};
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Platt, Scorer, Tokenizer, sigmoid};
 
-use crate::data::corpus::{Corpus, Row, Split};
+use crate::data::corpus::{Corpus, Row, Split, TrainingRows};
 use crate::release::export::{self, Contents};
 use crate::release::probes;
 use crate::system::parallel::{block_on, in_shares};
@@ -42,7 +42,7 @@ struct Plan {
 pub fn add(
     bundle: &Path,
     corpus: &Corpus,
-    transfer: Vec<Row>,
+    transfer: TrainingRows,
     file: Option<&Path>,
     out: &Path,
 ) -> Result<()> {
@@ -64,14 +64,24 @@ pub fn add(
 
     let mut rows = corpus.training(Split::of_bundle(&manifest)?)?;
     // The exits learn from this text, so its terms pass to the bundle.
-    let (mut origins, unclaimed) = (Origins::of_bundle(&manifest), Settings::default());
+    let mut origins = Origins::of_bundle(&manifest);
+    let open = manifest.sources.iter().filter(|source| source.open);
+    let credits = open.filter_map(|source| Some((source.name.clone(), source.terms.clone()?)));
+    let credited = Settings { open: Some(credits.collect()), ..Settings::default() };
     origins.add(corpus.source(|_| None));
-    origins.add_prose(&transfer, &unclaimed);
+    origins.add_prose(&transfer.train, &credited);
     if let Some(file) = file {
-        origins.add_named(&file.to_string_lossy(), &unclaimed);
+        origins.add_named(&file.to_string_lossy(), &credited);
     }
     (manifest.terms, manifest.sources) = (origins.terms(), origins.sources);
-    rows.train.extend(transfer);
+    rows.train.extend(transfer.train);
+    if !corpus.is_given() {
+        rows.validation = transfer.validation;
+    }
+    ensure!(
+        !rows.validation.is_empty(),
+        "there is nothing to check the exits on; give --data, or a --pool with validation documents"
+    );
     let plan = Plan::new(&manifest);
     let exits = plan.fit(&trace(&scorer, &plan.stops, &rows.train)?)?;
     plan.validate(&exits, &trace(&scorer, &plan.stops, &rows.validation)?)?;
@@ -104,14 +114,11 @@ fn highest_estimate(exit: &Exit, stop: usize, trace: &Trace) -> f32 {
 
 impl Plan {
     fn new(manifest: &Manifest) -> Self {
-        let (layers, thresholds) =
-            (manifest.members[0].architecture.encoder.layers, manifest.thresholds.pcl);
-        let mut stops: Vec<_> =
-            (1..=5).map(|sixths| layers * sixths / 6).filter(|&stop| stop > 0).collect();
-        stops.dedup();
+        let (encoder, thresholds) =
+            (&manifest.members[0].architecture.encoder, manifest.thresholds.pcl);
         Self {
-            stops,
-            layers,
+            stops: encoder.exit_stops(),
+            layers: encoder.layers,
             calibration: manifest.calibration.pcl,
             threshold: thresholds.at(thresholds.most_sensitive()),
         }

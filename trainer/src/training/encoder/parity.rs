@@ -118,7 +118,13 @@ fn assert_head_matches_reference(backends: &[Backend]) {
         let logits = engine.forward(
             &network,
             &batch,
-            Pass { dropout: Dropout::default(), seed: 0, precision: Precision::F32 },
+            Pass {
+                dropout: Dropout::default(),
+                seed: 0,
+                precision: Precision::F32,
+                rounded: false,
+                stops: &[],
+            },
         );
         let difference = largest_difference(
             &logits.paragraphs.try_into_vec_as().unwrap(),

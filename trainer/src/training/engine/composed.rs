@@ -4,6 +4,7 @@ use burn_core::tensor::{Device, Tensor};
 use eyelevel_core::network::{Adapted, AdaptedMatrix, Batch, Logits, Network, Portable};
 use eyelevel_core::{Batching, Scorer, Tokenizer};
 
+use super::rounded::{self, Rounded};
 use super::{AdamStep, Engine, Pass};
 use crate::training::recipe::Precision;
 
@@ -21,7 +22,8 @@ impl Engine for Composed {
             Precision::F32 | Precision::Int16 => kernels,
             Precision::Bf16 => kernels.with_bf16_products(),
         };
-        network.forward(batch, &Adapted(kernels), pass.dropout)
+        let kernels = Rounded { kernels, round: pass.rounded.then_some(rounded::composed) };
+        network.forward_with_stops(batch, &Adapted(kernels), pass.dropout, pass.stops)
     }
 
     #[cfg(test)]

@@ -3,6 +3,7 @@
 mod backend;
 mod composed;
 mod fused;
+mod rounded;
 
 use burn_core::tensor::{Device, Tensor};
 use eyelevel_core::network::{AdaptedMatrix, Batch, Dropout, Logits, Network};
@@ -14,11 +15,15 @@ use crate::training::recipe::Precision;
 
 /// How one pass in training differs from inference.
 #[derive(Clone, Copy)]
-pub struct Pass {
+pub struct Pass<'a> {
     pub dropout: Dropout,
     /// Decides what dropout drops.
     pub seed: u64,
     pub precision: Precision,
+    /// Whether linear layers see their inputs rounded, as in inference on the CPU.
+    pub rounded: bool,
+    /// The counts of layers after which verdicts are wanted too.
+    pub stops: &'a [usize],
 }
 
 /// One parameter's AdamW update, with the step's bias corrections and clipping folded in:

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use eyelevel_core::network::PARAGRAPH_OUTPUTS;
+use eyelevel_core::network::{HABITS, PARAGRAPH_OUTPUTS};
 use eyelevel_core::text::Canonical;
 use eyelevel_core::{Architecture, PerCategory, Scores, Tokenizer, Window};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::sentence_targets::{SentenceTarget, sentence_targets};
-use crate::data::corpus::{Labels, Lesson, Row};
+use crate::data::corpus::{Grade, Labels, Lesson, Row};
 use crate::data::features;
 use crate::system::terminal;
 use crate::training::recipe::Settings;
@@ -36,6 +36,9 @@ pub struct Example {
     /// Empty if key words are unknown.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub key_targets: Vec<(f32, f32)>,
+    /// For each id, whether to cut it, if that is known. Empty if it is for none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cut_targets: Vec<Option<bool>>,
     /// Left out of a run's hash, since logarithms differ in their last digit between machines.
     #[serde(skip)]
     pub features: Vec<f32>,
@@ -89,6 +92,9 @@ pub fn examples(
         if architecture.head.sentences {
             example.add_sentences(&window, text, &targets);
         }
+        if architecture.head.advice {
+            example.add_advice(&window, labels);
+        }
         examples.push(example);
     }
     Ok(examples)
@@ -100,6 +106,7 @@ impl Example {
         let target = |(sentence, rows): &(usize, Range<usize>)| SentenceTarget {
             rows: rows.clone(),
             targets: known.as_ref().map(|known| known[*sentence]),
+            habits: Vec::new(),
         };
         self.sentences = window.sentences.iter().map(target).collect();
         if known.is_none() {
@@ -119,6 +126,21 @@ impl Example {
             self.key_targets = key_targets;
         }
     }
+
+    fn add_advice(&mut self, window: &Window, labels: &Labels) {
+        let advice =
+            Vec::from_iter(window.words.iter().map(|word| labels.graded_word((*word)?)?.advice));
+        for SentenceTarget { rows, habits, .. } in &mut self.sentences {
+            if let Some(own) =
+                advice[rows.start.midpoint(rows.end)..rows.end].iter().flatten().next()
+            {
+                *habits = (0..HABITS.len()).map(|habit| own.habit == Some(habit)).collect();
+            }
+        }
+        if advice.iter().any(Option::is_some) {
+            self.cut_targets = advice.iter().map(|it| it.map(|it| it.is_cut)).collect();
+        }
+    }
 }
 
 /// For a network with a new head.
@@ -128,6 +150,8 @@ pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row])
         !it.key_words.is_empty()
             || it.lesson.as_ref().is_some_and(|it| !it.scores.key_words.is_empty())
     };
+    let has_advice =
+        |it: &Labels| it.graded.iter().flat_map(|it| &it.words).any(|it| it.advice.is_some());
     for (is_untaught, labels, output) in [
         (
             settings.category_weight > 0.0 && lacks(|it| !it.categories_unknown),
@@ -136,6 +160,7 @@ pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row])
         ),
         (settings.span_weight > 0.0 && lacks(|it| !it.words.is_empty()), "spans", "highlights"),
         (settings.head().sentences && lacks(has_key_words), "key words", "key words"),
+        (settings.advice && lacks(has_advice), "habits", "habits and cuts"),
     ] {
         if is_untaught {
             terminal::warn_once(format!(
@@ -148,11 +173,14 @@ pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row])
 /// The row's labels, mixed with its teachers' scores if it has those.
 fn targets(labels: &Labels, label_targets: [f32; 5]) -> Scores {
     let numbers = |marks: &PerCategory<bool>| PerCategory(marks.0.map(f32::from));
-    let mut gold = Scores::new(
-        label_targets[usize::from(labels.grade)],
-        numbers(&labels.categories),
-        labels.words.iter().map(numbers).collect(),
-    );
+    let pcl = labels.grade().map_or(label_targets[usize::from(labels.level)], Grade::target);
+    // A milder sentence's words are marked less, which also gives it its own target.
+    let word = |(at, marks)| {
+        let share = labels.graded_word(at).map_or(1.0, |word| word.grade.target() / pcl);
+        PerCategory(numbers(marks).0.map(|mark| mark * share))
+    };
+    let words = labels.words.iter().enumerate().map(word).collect();
+    let mut gold = Scores::new(pcl, numbers(&labels.categories), words);
     gold.key_words = labels.key_words.iter().map(|&is_key| f32::from(is_key)).collect();
     let Some(Lesson { scores, gold_share }) = &labels.lesson else { return gold };
     let mix = |gold: f32, taught: f32| gold_share * gold + (1.0 - gold_share) * taught;
@@ -194,7 +222,7 @@ mod tests {
             Row::new(
                 "1".into(),
                 "Poor souls.",
-                Labels { grade: 3, categories: marks, words, ..Labels::default() },
+                Labels { level: 3, categories: marks, words, ..Labels::default() },
             )
         });
 
@@ -213,7 +241,7 @@ mod tests {
         let all = PerCategory([true; 7]);
         let lesson = |gold_share| Some(Lesson { scores: scores(0.5), gold_share });
         let gold = Labels {
-            grade: 4,
+            level: 4,
             categories: all,
             words: vec![all],
             lesson: lesson(0.25),

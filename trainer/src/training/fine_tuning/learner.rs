@@ -73,9 +73,13 @@ impl<'a> Learner<'a> {
 
     /// The batch's loss and gradients, summed over as many passes as `micro_batch_size` asks for.
     fn gradients(&self, batch: &[&Example], step: usize) -> Result<(f64, Gradients)> {
-        let Settings { seed, dropout, head_dropout, precision, micro_batch_size, .. } =
+        let Settings { seed, dropout, head_dropout, precision, micro_batch_size, rounded, .. } =
             *self.settings;
         let dropout = Dropout { encoder: dropout, head: head_dropout.unwrap_or(dropout) };
+        let stops = match self.settings.exit_weight {
+            Some(_) => self.architecture.encoder.exit_stops(),
+            None => Vec::new(),
+        };
         let terms = Loss::for_batch(batch, self.settings);
         let (mut total_loss, mut gradients) = (0.0, Gradients::new());
         for (index, examples) in batch.chunks(micro_batch_size.unwrap_or(batch.len())).enumerate() {
@@ -89,7 +93,11 @@ impl<'a> Learner<'a> {
                     examples.iter().flat_map(|example| example.features.clone()).collect(),
                 );
             let loss = terms.of(
-                self.engine.forward(&network, &rows, Pass { dropout, seed, precision }),
+                self.engine.forward(
+                    &network,
+                    &rows,
+                    Pass { dropout, seed, precision, rounded, stops: &stops },
+                ),
                 examples,
             )?;
 

@@ -1,10 +1,10 @@
 //! Binary cross-entropy over the outputs.
 
 use anyhow::Result;
-use burn_core::tensor::activation::log_sigmoid;
+use burn_core::tensor::activation::{log_sigmoid, sigmoid};
 use burn_core::tensor::{Tensor, TensorData};
 use eyelevel_core::Category;
-use eyelevel_core::network::{Logits, PARAGRAPH_OUTPUTS, TokenLogits};
+use eyelevel_core::network::{HABITS, Logits, PARAGRAPH_OUTPUTS, TokenLogits};
 
 use super::examples::Example;
 use crate::training::recipe::Settings;
@@ -16,6 +16,8 @@ pub struct Loss {
     /// A sentence's terms, as a share of a paragraph's.
     sentence: f32,
     key_word: f32,
+    /// The terms of each early verdict, as a share of the last one's.
+    exit: f32,
     /// How much more a miss costs than a false alarm, in each category.
     boosts: [f32; Category::COUNT],
 }
@@ -28,6 +30,7 @@ impl Loss {
         let sentences: usize = batch.iter().map(|example| example.sentences.len()).sum();
         Self {
             sentence: batch.len() as f32 / sentences.max(1) as f32,
+            exit: settings.exit_weight.unwrap_or(0.0),
             key_word: settings.span_weight / tokens.max(1) as f32,
             paragraph: std::array::from_fn(|output| match output {
                 0 => settings.pcl_weight / batch.len() as f32,
@@ -55,8 +58,16 @@ impl Loss {
                     .map(boosted)
             });
         let verdicts = match logits.by_token {
-            Some(TokenLogits { verdicts, key_words, .. }) => {
-                self.of_sentences(verdicts, key_words, examples)?
+            Some(TokenLogits { verdicts, key_words, advice, early_verdicts, .. }) => {
+                let pooling = pooling(examples, &verdicts);
+                let pooled = |by_token| pooling.clone().matmul(by_token);
+                let verdicts = pooled(verdicts);
+                let advice =
+                    advice.map(|[habits, cuts]| self.of_advice(pooled(habits), cuts, examples));
+                let exits =
+                    early_verdicts.into_iter().map(|it| self.of_exit(pooled(it), &verdicts));
+                let own = self.of_sentences(verdicts.clone(), key_words, examples)?;
+                exits.chain(advice).fold(own, |sum, term| sum + term)
             }
             None => {
                 let terms =
@@ -70,11 +81,10 @@ impl Loss {
     /// Each sentence learns its own targets if it has some, and one of them also learns the paragraph's.
     fn of_sentences(
         &self,
-        verdicts: Tensor<2>,
+        logits_of_sentences: Tensor<2>,
         key_words: Tensor<2>,
         examples: &[&Example],
     ) -> Result<Tensor<1>> {
-        let logits_of_sentences = pooling(examples, &verdicts).matmul(verdicts);
         let values: Vec<f32> = logits_of_sentences.clone().try_into_vec_as()?;
         let mut values = values.as_chunks::<PARAGRAPH_OUTPUTS>().0.iter();
         let (mut own, mut highest) = (Vec::new(), Vec::new());
@@ -107,6 +117,27 @@ impl Loss {
         Ok(cross_entropy(logits_of_sentences.clone(), highest.into_iter())
             + cross_entropy(logits_of_sentences, own.into_iter())
             + cross_entropy(key_words, key_terms))
+    }
+
+    /// A habit counts as a category does, and a word to cut as a key word.
+    fn of_advice(&self, habits: Tensor<2>, cuts: Tensor<2>, examples: &[&Example]) -> Tensor<1> {
+        let term =
+            |target: Option<bool>, weight| target.map_or((0.0, 0.0), |it| (it.into(), weight));
+        let habit_terms = examples.iter().flat_map(|it| &it.sentences).flat_map(|sentence| {
+            (0..HABITS.len()).map(|at| term(sentence.habits.get(at).copied(), self.paragraph[1]))
+        });
+        let cut_terms = examples.iter().flat_map(|example| {
+            let targets = (0..example.ids.len()).map(|row| *example.cut_targets.get(row)?);
+            targets.map(|target| term(target, self.key_word))
+        });
+        cross_entropy(habits, habit_terms) + cross_entropy(cuts, cut_terms)
+    }
+
+    /// Teaches the lower layers what the last one says of each sentence, which is what an early exit has to guess.
+    fn of_exit(&self, early: Tensor<2>, last: &Tensor<2>) -> Tensor<1> {
+        let [early, last] = [early, last.clone().detach()].map(|logits| logits.narrow(1, 0, 1));
+        let terms = sigmoid(-last) * early.clone() - log_sigmoid(early);
+        terms.sum() * (self.exit * self.sentence * self.paragraph[0])
     }
 
     /// A target and a weight for PCL, and then for each category.
@@ -169,6 +200,7 @@ mod tests {
             let sentence = |(rows, target): (_, Option<f32>)| SentenceTarget {
                 rows,
                 targets: target.map(pcl),
+                habits: Vec::new(),
             };
             let example = Example {
                 ids: vec![0; 4],
@@ -182,7 +214,7 @@ mod tests {
             let verdicts = Tensor::<2>::from_data(data, &Device::flex());
             let key_words = verdicts.clone().narrow(1, 0, 1);
             let loss = Loss::for_batch(&[&example], &settings).of_sentences(
-                verdicts,
+                pooling(&[&example], &verdicts).matmul(verdicts),
                 key_words,
                 &[&example],
             );

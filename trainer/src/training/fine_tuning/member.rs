@@ -185,7 +185,7 @@ impl Sources<'_> {
     }
 }
 
-/// Whether the folder's run began from an earlier version of a bundle that now scores sentences, as the shipped one does.
+/// Whether the folder's run began from an earlier version of a bundle that now scores sentences, as both editions do.
 /// It can go on unless it has frozen layers, which its checkpoint lacks.
 fn began_without_sentences(wanted: &Identity, folder: &Folder) -> Result<bool> {
     let Identity { settings, architecture, .. } = wanted;

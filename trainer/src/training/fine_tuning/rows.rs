@@ -88,7 +88,7 @@ impl Sources<'_> {
 fn add_labelled(file: &Path, rows: &mut TrainingRows) -> Result<()> {
     let held_out: HashSet<_> = rows.validation.iter().map(|row| row.text.text()).collect();
     for mut labelled in read_labelled(file)? {
-        labelled.row.labels.in_every_epoch = true;
+        labelled.row.labels.in_every_epoch |= labelled.row.labels.graded.is_none();
         if held_out.contains(labelled.row.text.text()) {
             let place = format!("{}, line {}", file.display(), labelled.line);
             terminal::warn_once(format!(

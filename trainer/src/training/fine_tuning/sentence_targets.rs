@@ -18,6 +18,9 @@ pub struct SentenceTarget {
     pub rows: Range<usize>,
     /// PCL, and then each category. None if nobody has said which sentence is at fault.
     pub targets: Option<[f32; PARAGRAPH_OUTPUTS]>,
+    /// For each habit, whether it is the sentence's. Empty if nobody has said.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub habits: Vec<bool>,
 }
 
 /// The sentence with the strongest words gets the paragraph's targets, and the others their share of them.

@@ -3,13 +3,15 @@
 use eyelevel_core::{Category, Scores};
 
 use crate::data::corpus::Row;
-use crate::data::metrics::{Counts, Point, average_precision, category_points, pcl_points};
+use crate::data::metrics::{
+    Counts, Point, average_precision, category_points, pcl_points_by_standard,
+};
 use crate::training::recipe::Outputs;
 use crate::training::run::Validated;
 
 pub fn measure(epoch: usize, outputs: Outputs, rows: &[Row], scores: &[Scores]) -> Validated {
     let judged: Vec<_> = if outputs.pcl {
-        vec![pcl_points(rows, scores)]
+        pcl_points_by_standard(rows, scores)
     } else {
         let learned = Category::ALL.into_iter().filter(|&category| outputs.categories[category]);
         learned.map(|category| category_points(rows, scores, category)).collect()

@@ -15,7 +15,7 @@ use crate::system::bundles::Edition;
 use crate::training::adapter::Adapter;
 
 /// These are saved only when set, so that the hashes of runs without them stay as they were.
-pub const LATER_KEYS: [&str; 11] = [
+pub const LATER_KEYS: [&str; 12] = [
     "category_boosts",
     "labelled",
     "teachers",
@@ -27,6 +27,7 @@ pub const LATER_KEYS: [&str; 11] = [
     "prose",
     "recombine",
     "open",
+    "exit_weight",
 ];
 
 /// How to train one member. docs/recipes.md describes each key.
@@ -100,6 +101,12 @@ pub struct Settings {
     /// If unset, a run rehearses when it adapts a bundle to a newsroom's labels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearse: Option<u16>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub advice: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit_weight: Option<f32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rounded: bool,
 }
 
 /// Labelled real prose to learn from.
@@ -215,6 +222,9 @@ impl Default for Settings {
             negatives_in_turn: false,
             open: None,
             rehearse: None,
+            advice: false,
+            exit_weight: None,
+            rounded: false,
         }
     }
 }
@@ -257,7 +267,7 @@ impl Settings {
         let mut head = HeadConfig::default();
         head.features = if self.features { features::COUNT } else { 0 };
         (head.capsules, head.hidden_layer) = (self.capsules, self.hidden_layer);
-        head.sentences = self.sentences == Some(true);
+        (head.sentences, head.advice) = (self.sentences == Some(true), self.advice);
         head
     }
 
@@ -295,6 +305,8 @@ impl Settings {
             negatives_in_turn: false,
             open: None,
             rehearse: None,
+            advice: false,
+            exit_weight: None,
             ..*self
         }
     }
@@ -365,6 +377,11 @@ impl Settings {
                 self.category_boosts.iter().flatten().all(|&boost| positive(boost.into())),
                 "each of `category_boosts` must be above 0",
             ),
+            (
+                self.exit_weight
+                    .is_none_or(|weight| positive(weight.into()) && self.sentences == Some(true)),
+                "`exit_weight` must be above 0, and needs `sentences = true`",
+            ),
             ((0.0..=1.0).contains(&self.gold_share()), "`gold_share` must be from 0 to 1"),
             (positive(self.temperature().into()), "`temperature` must be above 0"),
             (
@@ -388,8 +405,8 @@ impl Settings {
                 "`negatives_in_turn` has no effect without `negatives_per_positive`",
             ),
             (
-                self.adapter.is_none() || !Edition::ALL.iter().any(|it| it.name == self.encoder),
-                "an `adapter` would be lost when the shipped model changes; name a copy of its folder, such as \"./shipped\"",
+                self.adapter.is_none() || Edition::called(&self.encoder).is_none(),
+                "an `adapter` would be lost when the edition changes; name a copy of its folder, such as \"./open\"",
             ),
             (
                 self.adapter.is_some() || self.adapter_from.is_none(),

@@ -9,17 +9,17 @@ use super::{Bundle, Choice};
 use crate::page::browser::{describe, settle};
 use crate::page::offline::{cache_prefix, caches};
 
-pub fn manifest_address(choice: Choice) -> String {
-    format!("{}/{}", choice.folder(), Manifest::FILE)
+pub fn manifest_address(folder: &str) -> String {
+    format!("{folder}/{}", Manifest::FILE)
 }
 
 /// With the hash in it, no cache can answer with another version's file.
-pub fn address(choice: Choice, file: &FileEntry) -> String {
-    format!("{}/{}?{}", choice.folder(), file.path, file.sha256)
+pub fn address(folder: &str, file: &FileEntry) -> String {
+    format!("{folder}/{}?{}", file.path, file.sha256)
 }
 
 async fn open(choice: Choice) -> Result<Cache, String> {
-    settle(caches()?.open(&format!("{}{}", cache_prefix(), choice.folder()))).await
+    settle(caches()?.open(&format!("{}{}", cache_prefix(), choice.cache()))).await
 }
 
 pub async fn read(choice: Choice, address: &str) -> Option<Uint8Array> {
@@ -30,9 +30,9 @@ pub async fn read(choice: Choice, address: &str) -> Option<Uint8Array> {
 
 /// The model of an earlier visit.
 pub async fn kept(choice: Choice) -> Option<Bundle> {
-    let mut bundle = Bundle::begin(read(choice, &manifest_address(choice)).await?).ok()?;
+    let mut bundle = Bundle::begin(read(choice, &manifest_address(choice.cache())).await?).ok()?;
     for file in bundle.manifest.files() {
-        bundle.files.push(read(choice, &address(choice, file)).await?);
+        bundle.files.push(read(choice, &address(choice.cache(), file)).await?);
     }
     Some(bundle)
 }
@@ -40,8 +40,8 @@ pub async fn kept(choice: Choice) -> Option<Bundle> {
 /// The manifest goes in last, so the one that is kept always has its files.
 pub async fn keep(choice: Choice, bundle: &Bundle, replace: bool) -> Result<(), String> {
     let cache = open(choice).await?;
-    let files = bundle.manifest.files().map(|file| address(choice, file));
-    let addresses: Vec<_> = [manifest_address(choice)].into_iter().chain(files).collect();
+    let files = bundle.manifest.files().map(|file| address(choice.cache(), file));
+    let addresses: Vec<_> = [manifest_address(choice.cache())].into_iter().chain(files).collect();
     let kept: Array = settle(cache.keys()).await?;
     let kept: Vec<_> =
         kept.iter().map(|request| request.unchecked_into::<Request>().url()).collect();

@@ -7,20 +7,30 @@ use crate::page::browser::take_query;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Choice {
-    /// The site's `model/`, which is the research edition unless its host has put another there.
+    /// The site's `model/`, which is the open edition unless its host has put another there.
     #[default]
-    Shipped,
     Open,
+    /// Under the name that stored preferences have always had for it.
+    #[serde(rename = "shipped", alias = "research")]
+    Research,
     /// One that the writer loaded, which only this browser has.
     Own,
 }
 
 impl Choice {
-    /// On the site, and among the browser's caches.
+    /// On the site.
     pub fn folder(self) -> &'static str {
         match self {
-            Self::Shipped => "model",
+            Self::Research => "model-research",
+            Self::Open | Self::Own => "model",
+        }
+    }
+
+    /// Among the browser's caches, where earlier visits have left each under this name.
+    pub fn cache(self) -> &'static str {
+        match self {
             Self::Open => "model-open",
+            Self::Research => "model",
             Self::Own => "model-own",
         }
     }

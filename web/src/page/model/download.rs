@@ -18,13 +18,13 @@ pub async fn download(
         let lost = "this browser no longer has the model that you loaded; under About, load it again or choose an edition";
         return cache::kept(choice).await.ok_or(lost.into());
     }
-    let json = begin(&cache::manifest_address(choice)).await?.rest().await;
+    let json = begin(&cache::manifest_address(choice.folder())).await?.rest().await;
     let mut bundle = Bundle::begin(json.map_err(|reason| broken(Manifest::FILE, &reason))?)?;
     let (manifest, mut done) = (&bundle.manifest, 0);
     let total = manifest.files().map(|file| file.bytes).fold(0, u64::saturating_add);
     for file in manifest.files() {
-        let address = cache::address(choice, file);
-        let kept = if afresh { None } else { cache::read(choice, &address).await };
+        let [address, key] = [choice.folder(), choice.cache()].map(|it| cache::address(it, file));
+        let kept = if afresh { None } else { cache::read(choice, &key).await };
         bundle.files.push(match kept {
             Some(contents) => contents,
             None => {

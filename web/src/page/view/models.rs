@@ -1,5 +1,6 @@
 //! The choice between the editions and a model of one's own.
 
+use eyelevel_core::report::RESEARCH_NOTICE;
 use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -12,9 +13,9 @@ use crate::page::state::AppState;
 
 #[component]
 pub fn ResearchNotice(app: AppState) -> impl IntoView {
-    // Shown before the manifest has come, so that a newsroom need not download this model at all.
+    // Shown before the manifest has come, so that nobody waits for a model that they may not use.
     let applies = move || {
-        let expected = app.model.choice.get() == Choice::Shipped;
+        let expected = app.model.choice.get() == Choice::Research;
         app.model.described().map_or(expected, |it| it.is_for_research_only())
     };
     let change = move |_| {
@@ -24,7 +25,7 @@ pub fn ResearchNotice(app: AppState) -> impl IntoView {
     };
     view! {
         <p class="edition" hidden=move || !applies()>
-            "This model is for research use only. "
+            {RESEARCH_NOTICE}" "
             <button class="link" on:click=change>"Use the open edition"</button>
         </p>
     }
@@ -48,8 +49,8 @@ pub fn model_chooser(app: AppState, dialog: DialogHandle) -> impl IntoView {
         }
     };
     let options = [
-        (Choice::Shipped, "The research edition, or this site’s own model in its place"),
-        (Choice::Open, "The open edition, for any use"),
+        (Choice::Open, "The open edition, for any use, or this site’s own model in its place"),
+        (Choice::Research, "The research edition, for research use only"),
         (Choice::Own, "The model that you loaded"),
     ];
     view! {

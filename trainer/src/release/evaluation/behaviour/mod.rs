@@ -1,6 +1,7 @@
 //! How a bundle behaves on writing that is not the corpus.
 
 mod burial;
+mod rewording;
 mod suite;
 
 use std::collections::{BTreeMap, HashMap};
@@ -11,9 +12,11 @@ use eyelevel_core::{Checker, PerCategory, Sensitivity};
 use serde::Serialize;
 
 use crate::data::corpus::{Labels, Row};
+use crate::data::prose::ProseRow;
 use crate::data::recombination::Piece;
 use crate::training::scoring;
 use burial::Burial;
+use rewording::Reworded;
 use suite::{Case, Form};
 
 /// The news around a buried text has paragraphs of at most this many words.
@@ -40,6 +43,7 @@ pub struct Behaviour {
     buried: Burial,
     /// The same for real sentences at fault.
     real_buried: Option<Burial>,
+    reworded: Option<Reworded>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -59,7 +63,7 @@ struct Flagged {
 type Verdict = (f32, bool);
 
 impl Share {
-    fn of(outcomes: impl IntoIterator<Item = bool>) -> Self {
+    pub fn of(outcomes: impl IntoIterator<Item = bool>) -> Self {
         let add = |sum: Self, yes| Self { count: sum.count + usize::from(yes), of: sum.of + 1 };
         outcomes.into_iter().fold(Self { count: 0, of: 0 }, add)
     }
@@ -75,7 +79,7 @@ impl Behaviour {
         checker: &Checker,
         sensitivity: Sensitivity,
         news: Option<&[Row]>,
-        prose: Option<&[Row]>,
+        prose: Option<&[ProseRow]>,
     ) -> Result<Self> {
         let verdicts = |rows: &[Row]| {
             let thresholds = &checker.manifest().thresholds;
@@ -103,12 +107,17 @@ impl Behaviour {
         let plain = if short.len() < 2 { texts_of(false) } else { short };
         let bury = |texts: Vec<&str>| Burial::measure(checker, sensitivity, &texts, &plain);
         let real = prose.map(|rows| {
-            Vec::from_iter(rows.iter().filter_map(Piece::at_fault).map(|it| it.text()))
+            Vec::from_iter(
+                rows.iter().filter_map(|it| Piece::at_fault(&it.row)).map(|it| it.text()),
+            )
         });
         let news = news.map(verdicts).transpose()?;
         Ok(Self {
             buried: bury(texts_of(true))?,
             real_buried: real.map(bury).transpose()?,
+            reworded: prose
+                .map(|rows| Reworded::measure(checker, sensitivity, rows))
+                .transpose()?,
             ordinary_news_flagged: news.map(|news| Share::of(news.iter().map(|verdict| verdict.1))),
             ..Self::of_cases(&cases, |text| by_text[text])
         })
@@ -159,6 +168,7 @@ impl Behaviour {
                 .collect(),
             buried: Burial::default(),
             real_buried: None,
+            reworded: None,
         }
     }
 }
@@ -186,8 +196,13 @@ impl fmt::Display for Behaviour {
             ("  with that text marked", Some(self.buried.neighbours_marked)),
             ("the same for real sentences", self.real_buried.as_ref().map(|it| it.still_flagged)),
             ("  with that text marked", self.real_buried.as_ref().map(|it| it.neighbours_marked)),
+            ("kept beside a rewording", self.reworded.as_ref().map(|it| it.neighbours_kept)),
+            ("cleared by a plain rewording", self.reworded.as_ref().map(|it| it.cleared)),
         ] {
-            share.iter().try_for_each(|share| writeln!(out, "{name:<28}{share}"))?;
+            share
+                .iter()
+                .filter(|it| it.of > 0)
+                .try_for_each(|share| writeln!(out, "{name:<28}{share}"))?;
         }
         writeln!(out, "\n{:<28}{:>18}{:>18}", "flagged", "patronizing", "plain")?;
         for (category, share) in self.patronizing_flagged_by_category.iter() {

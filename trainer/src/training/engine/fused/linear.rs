@@ -1,7 +1,7 @@
 //! Linear layers and the GELU between two of them.
 
 use burn_core::tensor::Tensor;
-use eyelevel_core::cpu::{gelu_with_slope, vectorized};
+use eyelevel_core::cpu::{GROUPS, ROUNDER, SPAN, gelu_with_slope, vectorized};
 use eyelevel_core::network::Linear;
 use rayon::prelude::*;
 
@@ -9,6 +9,7 @@ use super::buffer::Buffer;
 use super::graph::{Input, record};
 use super::product::{product, total};
 use crate::system::device::Host;
+use crate::training::engine::rounded::{LEAST_STEP, STEPS};
 use crate::training::recipe::Precision;
 
 /// Numbers in one thread's piece of an elementwise pass.
@@ -31,6 +32,41 @@ pub fn linear<B: Host>(
             ]
         })
     })
+}
+
+/// As [`composed`](crate::training::engine::rounded::composed).
+pub fn round<B: Host>(input: Tensor<2>) -> Tensor<2> {
+    let inputs = [Input::<B>::new(&input)];
+    drop(input);
+    record(inputs, |[mut values]| {
+        values.par_chunks_mut(PIECE).for_each(|piece| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for span in piece.as_chunks_mut().0 {
+                        round_span(span);
+                    }
+                },
+            );
+        });
+        (values, |gradient, _| [Some(gradient)])
+    })
+}
+
+#[inline(always)]
+fn round_span(span: &mut [f32; SPAN]) {
+    let (rows, mut largest) = (span.as_chunks_mut::<GROUPS>().0, [0.0; GROUPS]);
+    for row in &*rows {
+        for group in 0..GROUPS {
+            largest[group] = row[group].abs().max(largest[group]);
+        }
+    }
+    let steps = largest.map(|largest| largest / STEPS + LEAST_STEP);
+    for row in rows {
+        for group in 0..GROUPS {
+            row[group] = (row[group] / steps[group] + ROUNDER - ROUNDER) * steps[group];
+        }
+    }
 }
 
 fn column_sums<B: Host>(matrix: &Buffer<B>) -> Buffer<B> {

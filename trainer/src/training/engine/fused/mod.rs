@@ -19,6 +19,7 @@ use eyelevel_core::{Batching, Scorer, Tokenizer};
 
 use kernels::FusedKernels;
 
+use super::rounded::Rounded;
 use super::{AdamStep, Engine, Pass};
 use crate::system::device::Host;
 use crate::training::recipe::Precision;
@@ -39,7 +40,8 @@ impl<B: Host> Engine for Fused<B> {
 
     fn forward(&self, network: &Network<AdaptedMatrix>, batch: &Batch, pass: Pass) -> Logits {
         let kernels = FusedKernels::<B>::new(pass.seed).with_precision(pass.precision);
-        network.forward(batch, &Adapted(kernels), pass.dropout)
+        let kernels = Rounded { kernels, round: pass.rounded.then_some(linear::round::<B>) };
+        network.forward_with_stops(batch, &Adapted(kernels), pass.dropout, pass.stops)
     }
 
     #[cfg(test)]

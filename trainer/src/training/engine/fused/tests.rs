@@ -6,8 +6,10 @@ use eyelevel_core::cpu::View;
 use eyelevel_core::network::{Array, Arrays, Batch, Encoder, Table, Weights};
 
 use super::FusedKernels;
+use super::linear::round;
 use super::product::product;
 use crate::reference::folder;
+use crate::training::engine::rounded;
 use crate::training::recipe::Precision;
 
 fn wave(count: usize, pace: f32) -> Vec<f32> {
@@ -30,6 +32,22 @@ fn a_product_of_many_blocks_matches_burns() {
         let found = product::<Flex>(left, right, Some(&bias), precision);
         assert!(crate::reference::largest_difference(&found, &expected) < tolerance);
     }
+}
+
+#[test]
+fn both_engines_round_alike_and_pass_gradients_on() {
+    let (values, device) = (wave(3 * 256, 0.37), Device::flex().autodiff());
+    let [fused, composed] = [round::<Flex>, rounded::composed].map(|round| {
+        let input = Tensor::<2>::from_data(TensorData::new(values.clone(), [3, 256]), &device)
+            .require_grad();
+        let output = round(input.clone());
+        let gradient = input.grad(&output.clone().sum().backward()).unwrap();
+        assert_eq!(gradient.try_into_vec_as::<f32>().unwrap(), [1.0; 3 * 256]);
+        output.try_into_vec_as::<f32>().unwrap()
+    });
+    assert!(crate::reference::largest_difference(&fused, &composed) < 1e-6);
+    let moved = crate::reference::largest_difference(&fused, &values);
+    assert!((0.4..=0.5).contains(&(moved * rounded::STEPS)), "{moved}");
 }
 
 /// Weights moved along a fixed direction by `distance`, which has a gradient.

@@ -1,19 +1,17 @@
 //! How far to trust the model, and what the page keeps.
 
 use eyelevel_core::Category;
-use eyelevel_core::bundle::{Manifest, Measured};
+use eyelevel_core::bundle::Manifest;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::accuracy::accuracy;
 use crate::page::browser::confirm;
 use crate::page::notices::Topic;
 use crate::page::state::AppState;
 use crate::page::view::dialog::DialogHandle;
 use crate::page::view::models::model_chooser;
-use crate::page::wording::sensitivity_label;
 use crate::page::{offline, stored};
-
-const NO_MODEL_YET: &str = "The figures come with the model, which has not arrived yet. The research edition is for research use only, and the open edition for any use.";
 
 pub fn about(app: AppState, dialog: DialogHandle) -> AnyView {
     let erase_all = move |_| {
@@ -32,8 +30,9 @@ pub fn about(app: AppState, dialog: DialogHandle) -> AnyView {
     view! {
         <p>"Eyelevel is a second reader for English prose. It asks questions, and the answers are yours. It raises false alarms, and it misses things. It reads one paragraph at a time, and knows nothing of the rest of the story."</p>
         <h3>"How often it is right"</h3>
-        {move || app.model.described().map_or_else(|| view! { <p>{NO_MODEL_YET}</p> }.into_any(), |it| accuracy(&it))}
+        {move || accuracy(app.model.described().as_deref())}
         <h3>"The model"</h3>
+        {move || app.model.described().map(|it| terms(&it))}
         {model_chooser(app, dialog)}
         <h3>"What it looks for"</h3>
         <ul class="kinds">{Category::ALL.map(category)}</ul>
@@ -55,34 +54,13 @@ pub fn about(app: AppState, dialog: DialogHandle) -> AnyView {
     .into_any()
 }
 
-fn accuracy(manifest: &Manifest) -> AnyView {
-    let percent = |share: f32| format!("{}%", (100.0 * share).round() as u32);
-    let row = |&Measured { sensitivity, precision, recall }: &Measured| {
-        view! { <tr><th scope="row">{sensitivity_label(sensitivity)}</th><td>{percent(precision)}</td><td>{percent(recall)}</td></tr> }
-    };
+fn terms(manifest: &Manifest) -> AnyView {
     let open = manifest.sources.iter().filter(|source| source.open);
     let credits = Vec::from_iter(
         open.map(|it| format!("{}: {}", it.name, it.terms.as_deref().unwrap_or_default())),
     );
     let has_credits = !credits.is_empty();
-    let is_measured = !manifest.measured.is_empty();
-    let method = if is_measured {
-        "Measured on labelled paragraphs that the model did not learn from. The thresholds were set on the same ones, so expect somewhat less."
-    } else {
-        "This model does not say. `eyelevel eval` measures it."
-    };
     view! {
-        <table hidden=!is_measured>
-            <thead>
-                <tr>
-                    <th scope="col">"Sensitivity"</th>
-                    <th scope="col">"Flagged paragraphs that patronize (precision)"</th>
-                    <th scope="col">"Patronizing paragraphs that it finds (recall)"</th>
-                </tr>
-            </thead>
-            <tbody>{manifest.measured.iter().map(row).collect_view()}</tbody>
-        </table>
-        <p class="quiet">{method}</p>
         <p>{format!("Model: {}. {}", manifest.title(), manifest.terms)}</p>
         <details hidden=!has_credits>
             <summary>"What it learned from"</summary>

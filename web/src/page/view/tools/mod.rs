@@ -1,6 +1,7 @@
 //! What the buttons at the top of the page open.
 
 mod about;
+mod accuracy;
 mod drafts;
 mod export;
 mod style;
