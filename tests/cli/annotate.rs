@@ -39,13 +39,45 @@ fn each_comment_says_if_its_model_is_for_research_only() {
 }
 
 #[test]
+fn only_its_own_untouched_output_is_replaced_without_force() {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/drafts", ".");
+    let annotate = |out, more: &[&str]| {
+        scratch.run(&[&["annotate", "draft.docx", "--out", out], more].concat())
+    };
+    annotate("notes.docx", &[]).exits(0);
+    annotate("notes.docx", &["--skip-quoted"]).exits(0).says("with 1 comment");
+
+    let mut touched = fs::read(scratch.path("notes.docx")).unwrap();
+    touched[10] ^= 1;
+    for theirs in [touched, fs::read(scratch.path("draft.docx")).unwrap(), Vec::new()] {
+        scratch.write("theirs.docx", &theirs);
+        for out in ["theirs.docx", "nope/../theirs.docx"] {
+            annotate(out, &[])
+                .fails_with("may hold someone's work; choose another --out, or add --force");
+        }
+        assert_eq!(fs::read(scratch.path("theirs.docx")).unwrap(), theirs);
+    }
+
+    let permissions = || fs::metadata(scratch.path("notes.docx")).unwrap().permissions();
+    let mut read_only = permissions();
+    read_only.set_readonly(true);
+    fs::set_permissions(scratch.path("notes.docx"), read_only.clone()).unwrap();
+    annotate("notes.docx", &[]).fails_with("is read-only");
+    annotate("notes.docx", &["--force"]).exits(0).says("with 2 comments");
+    assert_eq!(permissions(), read_only);
+}
+
+#[test]
 fn its_input_is_never_overwritten_and_must_be_a_word_file() {
     let scratch = Scratch::new();
     scratch.copy("fixtures/drafts", ".");
     let before = fs::read(scratch.path("draft.docx")).unwrap();
-    scratch
-        .run(&["annotate", "draft.docx", "--out", "./draft.docx"])
-        .fails_with("never overwritten");
+    for out in ["./draft.docx", "nope/../draft.docx"] {
+        scratch
+            .run(&["annotate", "draft.docx", "--out", out, "--force"])
+            .fails_with("never overwritten");
+    }
     fs::hard_link(scratch.path("draft.docx"), scratch.path("same.docx")).unwrap();
     scratch.run(&["annotate", "draft.docx", "--out", "same.docx"]);
     assert_eq!(fs::read(scratch.path("draft.docx")).unwrap(), before);

@@ -193,3 +193,19 @@ fn scores_that_do_not_fit_are_refused_by_name() {
     }
     eval(&Scratch::new(), &["--scores", "."]).fails_with("holds no scores");
 }
+
+#[test]
+fn a_report_or_predictions_replace_only_their_like() {
+    let (scratch, scores, corpus) =
+        (Scratch::new(), tests_folder("fixtures/formats/scores-1"), corpus());
+    let eval = ["eval", "--data", &corpus, "--scores", &scores, "--html", "report.html"];
+    let predict =
+        ["predict", "--data", &corpus, "--scores", &scores, "--split", "dev", "--out", "."];
+    for (command, file) in [(&eval[..], "report.html"), (&predict, "task1.txt")] {
+        scratch.run(command).exits(0);
+        scratch.run(command).exits(0);
+        scratch.write(file, format!("Mine. {}", scratch.read(file)));
+        scratch.run(command).fails_with("may hold someone's work");
+        assert!(scratch.read(file).starts_with("Mine."));
+    }
+}

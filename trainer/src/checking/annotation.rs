@@ -10,26 +10,38 @@ use indicatif::ProgressBar;
 use super::inputs::{Input, contents};
 use super::styles::Styles;
 use super::verdicts::{Choices, check};
-use crate::system::files;
+use crate::system::files::{self, Seal};
 use crate::system::terminal::printable;
+
+/// As the comment of the zip archive, which word processors pass over, and drop when they save.
+const SEAL: Seal = Seal { before: "", after: "" };
 
 /// Returns how many comments it made.
 pub fn write_annotated(
     checker: &Checker,
     draft: &Path,
     out: &Path,
+    force: bool,
     styles: &Styles,
     choices: Choices,
 ) -> Result<usize> {
     let (name, bytes) = contents(draft, &ProgressBar::hidden())?;
-    let is_same =
-        out.canonicalize().is_ok_and(|out| draft.canonicalize().is_ok_and(|it| it == out));
+    let is_same = files::destination(out)? == files::destination(draft)?;
     ensure!(!is_same, "--out names {name} itself, which is never overwritten; choose another name");
     ensure!(
         Format::of_name(&out.to_string_lossy()) == Some(Format::Docx),
         "{} would not open in Word; give --out a name that ends in .docx",
         printable(&out.to_string_lossy())
     );
+    let destination = || match force {
+        true => files::destination(out),
+        false => files::replaceable(
+            out,
+            |file| SEAL.is_intact(file),
+            "choose another --out, or add --force",
+        ),
+    };
+    destination()?;
     let refused = |error| anyhow!("{name} {error}");
     let read = Draft::read(&bytes, Format::of_name(&name)).map_err(refused)?;
     ensure!(is_word(&bytes), "{name} is no Word file; save it as .docx, or use `eyelevel check`");
@@ -40,6 +52,15 @@ pub fn write_annotated(
         let notes = checked.document.paragraphs.iter().flat_map(|paragraph| paragraph.notes());
         comments.extend(notes.map(|note| note.comment(0)));
     }
-    files::write(out, &annotate(&bytes, &comments).map_err(refused)?)?;
+    let annotated = sealed(annotate(&bytes, &comments).map_err(refused)?);
+    // Again, since someone may have saved it while the model ran.
+    files::write(&destination()?, &annotated)?;
     Ok(comments.len())
+}
+
+/// A zip archive without a comment ends with that comment's length.
+fn sealed(mut archive: Vec<u8>) -> Vec<u8> {
+    archive.truncate(archive.len().saturating_sub(2));
+    archive.extend((SEAL.length() as u16).to_le_bytes());
+    SEAL.put_on(archive)
 }

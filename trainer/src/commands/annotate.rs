@@ -11,16 +11,19 @@ use crate::system::terminal::{self, counted, printable};
 
 /// Copy a Word file, with a comment on each passage and term
 ///
-/// Nothing else in it changes. Eyelevel's earlier comments are replaced, and other people's are kept.
+/// Nothing else in it changes. Eyelevel's earlier comments are replaced unless someone has worked on them, and other people's are kept.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  eyelevel annotate draft.docx --out notes.docx")]
 pub struct Annotate {
     /// The Word file, which is never overwritten
     #[arg(value_name = "DRAFT.docx")]
     draft: PathBuf,
-    /// Where to write the copy
+    /// Where to write the copy. A file there is replaced only if it is an earlier copy that nobody has changed
     #[arg(long, value_name = "FILE.docx")]
     out: PathBuf,
+    /// Replace any file at --out but the draft itself
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     notes: NoteArgs,
     #[command(flatten)]
@@ -34,6 +37,7 @@ impl Annotate {
             &checker,
             &self.draft,
             &self.out,
+            self.force,
             &styles,
             self.notes.choices(),
         )?;

@@ -6,6 +6,7 @@ pub mod device;
 pub mod files;
 #[cfg(feature = "training")]
 pub mod hub;
+pub mod interrupt;
 pub mod parallel;
 #[cfg(feature = "training")]
 pub mod pretrained;

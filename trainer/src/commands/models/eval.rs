@@ -193,7 +193,14 @@ impl Eval {
         let baseline = (!self.baseline.is_empty()).then(|| open(&self.baseline)).transpose()?;
         let figures = Comparison::new(&ensemble, baseline.as_ref())?;
         if let Some(path) = &self.html {
-            files::write(path, html_report(&figures, &ensemble, baseline.as_ref())?.as_bytes())?;
+            let seal = files::Seal { before: "\n<!-- ", after: " -->\n" };
+            let destination = files::replaceable(
+                path,
+                |file| seal.is_intact(file),
+                "remove it, or choose another --html",
+            )?;
+            let report = html_report(&figures, &ensemble, baseline.as_ref())?;
+            files::write(&destination, &seal.put_on(report.into_bytes()))?;
             terminal::note(format_args!("Wrote the report to {}", path.display()));
         }
         self.print(&figures)

@@ -61,7 +61,10 @@ impl Predict {
         };
         for (name, rows) in ["task1.txt", "task2.txt"].into_iter().zip(tasks) {
             let (Some(rows), path) = (rows, self.out.join(name)) else { continue };
-            files::write(&path, rows.iter().map(line).collect::<String>().as_bytes())?;
+            let is_predictions = |file: &[u8]| file.iter().all(|byte| b"01,\r\n".contains(byte));
+            let destination =
+                files::replaceable(&path, is_predictions, "remove it, or choose another --out")?;
+            files::write(&destination, rows.iter().map(line).collect::<String>().as_bytes())?;
             terminal::note(format_args!("Wrote {} lines to {}", rows.len(), path.display()));
         }
         Ok(())

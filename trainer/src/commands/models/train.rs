@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,15 +10,11 @@ use crate::data::corpus::Corpus;
 use crate::release::lessons;
 use crate::system::device::DeviceChoice;
 use crate::system::hub::revisions;
+use crate::system::interrupt::{self, INTERRUPTED};
 use crate::system::{files, terminal};
 use crate::training::engine::Backend;
 use crate::training::fine_tuning::{Options, Outcome, Sources};
 use crate::training::recipe::{self, Member};
-
-/// What shells report for a command ended by Ctrl-C.
-const INTERRUPTED: u8 = 130;
-
-static STOP: AtomicBool = AtomicBool::new(false);
 
 /// Fine-tune the members of a recipe. The same command resumes a run that was stopped
 #[derive(clap::Args)]
@@ -90,11 +84,11 @@ impl Train {
 
         revisions::record(&self.out)?;
         // Until now there was nothing to save, and Ctrl-C just ended the process.
-        stop_on_interrupt()?;
+        let stop = interrupt::save_first().context("cannot listen for Ctrl-C")?;
         let options = Options {
             backend,
             checkpoint_every: self.checkpoint_every.map(|steps| steps as usize),
-            stop: &STOP,
+            stop,
         };
         for member in members {
             let outcome = sources.train(member, &self.out, &options);
@@ -123,22 +117,4 @@ fn check(members: &[Member], sources: &Sources) -> Result<()> {
         .collect();
     ensure!(lines.is_empty(), "{}", lines.join("\n"));
     Ok(())
-}
-
-fn stop_on_interrupt() -> Result<()> {
-    let mut first: Option<Instant> = None;
-    let handler = move || match first {
-        None => {
-            first = Some(Instant::now());
-            STOP.store(true, Ordering::Relaxed);
-            terminal::note(
-                "\nSaving a checkpoint after this step. Press Ctrl-C again to quit at once.",
-            );
-        }
-        // Wrappers such as `timeout` deliver one interrupt twice.
-        Some(first) if first.elapsed() < Duration::from_millis(500) => {}
-        // SAFETY: `_exit` only ends the process. `exit` would first tear libtorch down under the step.
-        Some(_) => unsafe { libc::_exit(INTERRUPTED.into()) },
-    };
-    ctrlc::set_handler(handler).context("cannot listen for Ctrl-C")
 }

@@ -1,5 +1,6 @@
 //! File access with errors that name the file.
 
+mod replacing;
 mod writing;
 
 use std::fs;
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use flate2::read::MultiGzDecoder;
+pub use replacing::{Seal, destination, replaceable};
 use serde::de::DeserializeOwned;
 pub use writing::*;
 

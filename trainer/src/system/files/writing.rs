@@ -7,8 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use tempfile::NamedTempFile;
 
 use super::{folder_of, is_gzipped};
+use crate::system::interrupt::Unfinished;
 
 /// Unfinished files start with this, so that what a kill left behind can be found.
 pub const PARTIAL_PREFIX: &str = ".partial-";
@@ -40,19 +42,30 @@ pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
     write(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
 }
 
-/// Afterwards `path` holds all that `fill` wrote, or else what it held before.
+/// Afterwards `path` holds all that `fill` wrote, or else what it held before. It keeps its permissions.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     create_folder(folder_of(path))?;
     let attempt = || {
         // Opened here, because tempfile's own files are readable by their owner alone.
-        let mut partial = tempfile::Builder::new()
-            .prefix(PARTIAL_PREFIX)
-            .make_in(folder_of(path), |path| File::create_new(path))?;
-        fill(partial.as_file_mut())?;
-        partial.as_file().sync_all()?;
+        let mut partial = partial_in(folder_of(path), |path| File::create_new(path))?;
+        let file = &mut partial.as_file_mut().0;
+        if let Ok(earlier) = path.metadata() {
+            file.set_permissions(earlier.permissions())?;
+        }
+        fill(file)?;
+        file.sync_all()?;
         partial.persist(path).map(drop).map_err(|error| error.error)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn partial_in<T>(
+    folder: &Path,
+    create: impl Fn(&Path) -> io::Result<T>,
+) -> io::Result<NamedTempFile<(T, Unfinished)>> {
+    tempfile::Builder::new()
+        .prefix(PARTIAL_PREFIX)
+        .make_in(folder, |path| Unfinished::create(path, || create(path)))
 }
 
 pub fn expect_free(folder: &Path) -> Result<()> {
@@ -67,13 +80,10 @@ pub fn write_folder(out: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Resul
     let out = std::path::absolute(out)?;
     let failed = || format!("cannot write {}", out.display());
     create_folder(folder_of(&out))?;
-    let staging = tempfile::Builder::new()
-        .prefix(PARTIAL_PREFIX)
-        .tempdir_in(folder_of(&out))
-        .with_context(failed)?;
-    let folder = staging.path().join("whole");
-    fill(&folder)?;
-    fs::rename(folder, &out).with_context(failed)
+    let staging = partial_in(folder_of(&out), |path| fs::create_dir(path)).with_context(failed)?;
+    let outcome =
+        fill(staging.path()).and_then(|()| fs::rename(&staging, &out).with_context(failed));
+    outcome.inspect_err(|_| _ = fs::remove_dir_all(&staging))
 }
 
 /// Opens a file to append to, which no other process of ours may then open in this way.
