@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+use super::edits::{Edit, edited};
+use super::placement::Ends;
+use super::story::AnchorKind;
 use super::xml::{Piece, walk};
 use crate::document::ReadError;
 
@@ -10,12 +13,34 @@ use crate::document::ReadError;
 #[derive(Default)]
 pub struct Marks {
     /// Inside the text of a run, which is split there if need be.
-    pub in_text: BTreeMap<usize, String>,
-    pub elsewhere: BTreeMap<usize, String>,
+    in_text: BTreeMap<usize, String>,
+    between_runs: BTreeMap<usize, String>,
+    /// All that go at one byte share a new paragraph.
+    between_paragraphs: BTreeMap<usize, String>,
+    declaration: String,
 }
 
-/// Which bytes go, and what comes in their place.
-pub type Edit = (Range<usize>, String);
+impl Marks {
+    pub fn new(declaration: String) -> Self {
+        Self { declaration, ..Self::default() }
+    }
+
+    pub fn add(&mut self, id: u32, ends: &Ends) {
+        let declaration = &self.declaration;
+        let opening = format!("<w:commentRangeStart{declaration} w:id=\"{id}\"/>");
+        let closing = format!(
+            "<w:commentRangeEnd{declaration} w:id=\"{id}\"/><w:r{declaration}><w:commentReference w:id=\"{id}\"/></w:r>"
+        );
+        for (anchor, markup) in [(ends.start, opening), (ends.end, closing)] {
+            let places = match anchor.kind {
+                AnchorKind::Words => &mut self.in_text,
+                AnchorKind::Beside => &mut self.between_runs,
+                AnchorKind::Apart => &mut self.between_paragraphs,
+            };
+            *places.entry(anchor.byte).or_default() += &markup;
+        }
+    }
+}
 
 #[derive(Default)]
 struct Run {
@@ -44,8 +69,9 @@ enum Element {
 
 /// `removed` has the ids of the comments whose marks are to go.
 pub fn marked(xml: &str, marks: Marks, removed: &HashSet<String>) -> Result<String, ReadError> {
-    let mut edits =
-        Vec::from_iter(marks.elsewhere.into_iter().map(|(at, markup)| (at..at, markup)));
+    let paragraph = |(at, markup)| (at, format!("<w:p{}>{markup}</w:p>", marks.declaration));
+    let added = marks.between_paragraphs.into_iter().map(paragraph).chain(marks.between_runs);
+    let mut edits = Vec::from_iter(added.map(|(at, markup)| (at..at, markup)));
     let mut open = Vec::new();
     walk(xml, |piece, bytes| {
         match piece {
@@ -120,16 +146,4 @@ impl Run {
             edits.extend(is_split.then(|| (text.open.clone(), spaced)));
         }
     }
-}
-
-/// An edit that lies inside another's bytes adds its text after that one's.
-pub fn edited(xml: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
-    let (mut result, mut done) = (String::with_capacity(xml.len()), 0);
-    for (bytes, markup) in edits {
-        result += xml.get(done..bytes.start).unwrap_or_default();
-        result += &markup;
-        done = done.max(bytes.end);
-    }
-    result + &xml[done..]
 }

@@ -1,12 +1,22 @@
 //! Word files, strict and transitional.
 
 mod annotation;
+mod comments_part;
+mod earlier;
+mod edits;
 mod extraction;
+mod fingerprint;
+mod ids;
+mod layout;
 mod marks;
 mod new_file;
 mod package;
+mod placement;
 mod story;
 mod styles;
+mod threads;
+mod twins;
+mod wording;
 mod xml;
 
 pub use annotation::annotate;

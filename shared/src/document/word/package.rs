@@ -9,6 +9,9 @@ use zip::{ZipArchive, ZipWriter};
 use super::xml::{Piece, walk};
 use crate::document::ReadError;
 
+pub const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/package/2006/relationships";
+pub const CONTENT_TYPES: &str = "[Content_Types].xml";
+
 pub struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// How many more bytes may be unpacked.
@@ -75,6 +78,21 @@ impl<'a> Package<'a> {
             }
             Ok(())
         })?;
+        Ok(found)
+    }
+
+    /// The name and the XML of each part of these kinds that another refers to.
+    pub fn related(
+        &mut self,
+        part: &str,
+        kinds: &[&str],
+    ) -> Result<Vec<(String, String)>, ReadError> {
+        let mut found = Vec::new();
+        for Relationship { kind, part, .. } in self.relationships(part)? {
+            if kinds.contains(&&*kind) {
+                found.extend(self.xml(&part)?.map(|xml| (part, xml)));
+            }
+        }
         Ok(found)
     }
 

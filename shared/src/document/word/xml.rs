@@ -46,8 +46,12 @@ impl Tag<'_> {
 
     /// For a property such as `<w:vanish/>`, which its value may turn off.
     pub fn is_on(&self) -> bool {
-        self.attribute("val").is_none_or(|value| !["0", "false", "off"].contains(&&*value))
+        self.attribute("val").is_none_or(|value| is_on(&value))
     }
+}
+
+pub fn is_on(value: &str) -> bool {
+    !["0", "false", "off"].contains(&value)
 }
 
 pub fn walk(
