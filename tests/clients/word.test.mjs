@@ -1,10 +1,10 @@
-// LibreOffice and pandoc read what `annotate` writes.
+// LibreOffice, pandoc and two validators read what `annotate` writes.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
@@ -14,7 +14,7 @@ after(() => rmSync(scratch, { recursive: true }));
 const run = (program, ...words) => execFileSync(program, words, { cwd: scratch, encoding: "utf8", stdio: "pipe" });
 
 const data = join(process.env.EYELEVEL_DATA ?? "/nowhere", "..");
-const folders = ["tests/fixtures/drafts", "tests/fixtures/cases", join(data, "docx"), join(data, "pandoc")].filter(existsSync);
+const folders = ["tests/fixtures/drafts", "tests/fixtures/cases", "tests/fixtures/word", join(data, "docx"), join(data, "pandoc")].filter(existsSync);
 const files = folders.flatMap((folder) => readdirSync(folder).filter((name) => name.endsWith(".docx")).map((name) => join(folder, name)));
 
 /** The sentence begins and ends inside runs, and spans three. */
@@ -30,12 +30,34 @@ function copyWithSentence(file, name) {
 const byPandoc = (name, changes) => run("pandoc", name, `--track-changes=${changes}`, "--to=html", "--wrap=none");
 const withoutTags = (html) => html.replace(/<[^>]*>/g, "");
 
-for (const file of files) {
-  test(`${basename(join(file, ".."))}/${basename(file)}`, () => {
-    copyWithSentence(file, "draft.docx");
-    run(process.env.EYELEVEL_BIN, "annotate", "draft.docx", "--out", "once.docx");
-    run(process.env.EYELEVEL_BIN, "annotate", "once.docx", "--out", "notes.docx");
+/** Leaves draft.docx and notes.docx. */
+function annotateTwice(file) {
+  for (const name of ["once.docx", "notes.docx"]) rmSync(join(scratch, name), { force: true });
+  copyWithSentence(file, "draft.docx");
+  run(process.env.EYELEVEL_BIN, "annotate", "draft.docx", "--out", "once.docx");
+  run(process.env.EYELEVEL_BIN, "annotate", "once.docx", "--out", "notes.docx");
+}
 
+/** What openxml-audit finds against the schemas, and ooxml-integrity among the references. */
+function faults(name) {
+  // Their status is 1 when they find something.
+  const report = (program, ...words) => JSON.parse(spawnSync(join(dirname(process.env.PYTHON), program), [...words, name], { cwd: scratch, encoding: "utf8" }).stdout);
+  const [{ errors }] = report("openxml-audit", "--format=microsoft365", "--max-errors=0", "--output=json");
+  const [{ findings }] = report("ooxml-integrity", "check", "--no-config", "--json").files;
+  return [...errors.map((it) => `${it.part_uri}: ${it.description}`), ...findings.map((it) => `${it.code}: ${it.message}`)];
+}
+
+for (const file of files) {
+  const title = `${basename(dirname(file))}/${basename(file)}`;
+
+  test(`${title} gains no fault`, () => {
+    annotateTwice(file);
+    const known = faults("draft.docx");
+    assert.deepEqual(faults("notes.docx").filter((fault) => !known.includes(fault)), []);
+  });
+
+  test(`${title} opens with its comments`, () => {
+    annotateTwice(file);
     const [before, annotated] = ["draft.docx", "notes.docx"].map((name) => byPandoc(name, "all"));
     const ours = annotated.match(/<span class="comment-start" id="(\d+)" data-author="Eyelevel"[^>]*>.*?<\/span>(.*?)<span class="comment-end" id="\1"/);
     assert.equal(withoutTags(ours[2]), SENTENCE);
