@@ -1,5 +1,12 @@
 //! Tells code from prose, where the markup does not.
 
+use std::ops::Range;
+
+/// Whether a byte is in one of the stretches of `code`, which are in order.
+pub fn is_within(code: &[Range<usize>], byte: usize) -> bool {
+    code.get(code.partition_point(|it| it.end <= byte)).is_some_and(|it| it.contains(&byte))
+}
+
 /// For preformatted or indented text. In doubt it is prose, which is then checked and not dropped.
 pub fn looks_like_code(text: &str) -> bool {
     let is_statement = |line: &str| {

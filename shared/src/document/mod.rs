@@ -13,6 +13,7 @@ mod draft;
 mod encoding;
 mod error;
 mod extracted;
+mod front_matter;
 mod html;
 mod markdown;
 mod places;

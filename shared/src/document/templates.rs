@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::code::{is_within, looks_like_code};
 use super::switches::Switch;
 
 /// Liquid, Jinja, Hugo, MDX and ERB. A comment may span paragraphs.
@@ -14,6 +15,8 @@ const TAGS: [(&str, &str, Extent); 5] = [
     ("<%", "%>", Extent::Short),
 ];
 const LONGEST_TAG: usize = 500;
+/// In words, as in `{{ if not draft }}`.
+const LONGEST_EXPRESSION: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Extent {
@@ -35,10 +38,7 @@ impl Hidden {
         // Where each closer next occurs, so that many unclosed tags take no more time than one.
         let (mut closers, mut done, mut comment) = ([Some(0); TAGS.len()], 0, None);
         for (start, _) in source.match_indices(['{', '<', '[']) {
-            let in_code = code
-                .get(code.partition_point(|it| it.end <= start))
-                .is_some_and(|it| it.contains(&start));
-            if start < done || in_code {
+            if start < done || is_within(code, start) {
                 continue;
             }
             let Some(kind) =
@@ -56,7 +56,9 @@ impl Hidden {
                 *next = source[inside..].find(closer).map(|at| inside + at);
             }
             let is_tag = |contents: &&str| {
-                extent == Extent::Any || (contents.len() <= LONGEST_TAG && !contents.contains("</"))
+                let is_stray = || opener == "{{" && is_prose(&source[..start], contents);
+                extent == Extent::Any
+                    || (contents.len() <= LONGEST_TAG && !contents.contains("</") && !is_stray())
             };
             let Some(contents) = next.map(|end| &source[inside..end]).filter(is_tag) else {
                 continue;
@@ -117,6 +119,19 @@ impl Hidden {
     pub fn switch_at(&self, byte: usize) -> Option<Switch> {
         self.switches.get(&byte).copied()
     }
+}
+
+/// Whether what stands between `{{` and `}}` is the writer's words, and no expression or shortcode.
+fn is_prose(before: &str, contents: &str) -> bool {
+    if before.ends_with('=') || contents.starts_with(['<', '%', '/', '!', '-', '#', '>']) {
+        return false;
+    }
+    let outside_strings = String::from_iter(contents.split('"').step_by(2));
+    let is_word = |it: &&str| it.starts_with(char::is_alphabetic);
+    outside_strings.contains("{{")
+        || (outside_strings.split_whitespace().filter(is_word).count() > LONGEST_EXPRESSION
+            && !outside_strings.contains(['|', '='])
+            && !looks_like_code(&outside_strings))
 }
 
 /// The length of WordPress's `[caption id="1"]` or `[/caption]`.

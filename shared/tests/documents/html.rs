@@ -50,6 +50,15 @@ fn prose_in_odd_places_is_read_or_warned_of() {
     assert_eq!(draft.place_of(5), Some(Place::Line { line: 2, column: 16 }));
 }
 
+#[test]
+fn of_front_matter_only_what_is_published_is_read() {
+    let source = "---\nslug: poor-souls\ntitle: \"A vote\"\n---\n<!doctype html><p>They wait";
+    assert_eq!(scored(source, Html), ["A vote", "They wait"]);
+    let draft = Draft::read(source.as_bytes(), None).unwrap();
+    let places = [(3, 9), (5, 19)].map(|(line, column)| Some(Place::Line { line, column }));
+    assert_eq!([0, 8].map(|offset| draft.place_of(offset)), places);
+}
+
 fn saved_page(name: &str, source: &[u8], whole_page: bool) -> Draft {
     let mut reading = Reading::default();
     reading.whole_page = whole_page;

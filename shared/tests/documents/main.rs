@@ -151,7 +151,7 @@ proptest! {
     }
 
     #[test]
-    fn every_letter_of_markdown_keeps_its_offset(source in "([a-cé😀 *_`>#|\\[\\]()\r\n-]|<b>|<div>){0,60}") {
+    fn every_letter_of_markdown_keeps_its_offset(source in "([a-cé😀 *_`~$>#|\\[\\]()\r\n-]|<b>|<div>){0,60}") {
         let draft = Draft::read(source.as_bytes(), Some(Format::Markdown)).unwrap();
         let chars: Vec<char> = source.chars().collect();
         for prose in draft.prose() {

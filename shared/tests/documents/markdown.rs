@@ -52,6 +52,15 @@ fn what_may_be_prose_and_is_left_out_gets_a_warning() {
         ("One\n\n\\<!-- eyelevel-off --\\>", "line 3: this switch is misspelt"),
         ("One\n\n[//]: # (eyelevel-off)", "line 3: this switch is misspelt"),
         ("One\n\n<!-- eyelevel off: quoting an old appeal -->", "line 3: this switch is misspelt"),
+        ("One\n\nIt`s the poor`s lot.", "line 3: what reads like prose between backticks"),
+        ("One\n\n``They wait,'' he said. ``All day.''", "line 3: what reads like prose"),
+        ("One\n\nA ` slip. They wait here all day. A ` slip.", "line 3: what reads like prose"),
+        ("One\n\n~~~\n\nThey wait here.\n\n~~~", "line 3: a code block"),
+        ("One\n\n~~~ Part two\n\nThey wait here.\n\n~~~", "line 3: a code block"),
+        ("One\n\n```js\nf();\n\nThey wait", "line 3: all that follows this unclosed code fence"),
+        ("| a | b |\n|-|-|\n| c | d | They wait |", "line 3: text past a table's last column"),
+        ("> a | b\n> -|-\n> c | d | They wait", "line 3: text past a table's last column"),
+        ("One\n\n<del>\n\nTwo", "line 3: all that follows this unclosed element"),
         ("```rust\nmain()\n```", "no text was found"),
     ] {
         let found = warnings(source, Markdown);
@@ -64,4 +73,46 @@ fn inline_code_stays_in_its_sentence_and_is_not_scored() {
     let text = Draft::read(b"Run `poor souls` now.", Some(Markdown)).unwrap().plain_text();
     assert_eq!(text, "Run `poor souls` now.");
     assert_eq!(scored(&text, Markdown), ["Run now."]);
+}
+
+#[test]
+fn code_and_tables_that_were_meant_get_no_warning() {
+    for source in [
+        "Run `git commit --amend`, `cargo test` or `ls .` on the `Draft`s.",
+        "One\n\n> ```sh\n> echo they wait here all day long\n> ```",
+        "| a | b |\n|-|-|\n| c |\n| d | e | |\n| f | {{ g | upcase }} |",
+    ] {
+        assert_eq!(warnings(source, Markdown), [""; 0], "{source}");
+    }
+}
+
+#[test]
+fn prose_between_stray_marks_is_read() {
+    for source in [
+        "Some ~50 people wait here, or 60~ at most.",
+        "Open {{ and they wait here all day }} shut.",
+        "Open {{ they wait\n\nhere all day }} shut.",
+        "It is $$ for those who wait here, and $$$ for others.",
+        "From $5 for those who wait, to US$10.",
+        "Cheap: $$\n\nThey wait\n\nx = 1 $$",
+    ] {
+        assert_eq!(scored(source, Markdown), scored(source, Text), "{source}");
+    }
+    assert_eq!(scored("A {{ slip, {{ name }}", Markdown), scored("A {{ slip,", Text));
+    assert!(scored("Hi~~they wait~~bye", Markdown)[0].contains("they wait"));
+}
+
+#[test]
+fn maths_expressions_and_struck_paragraphs_are_not_prose() {
+    for source in [
+        "$$\n\\text{poor souls} \\over n\n$$\n\nThey wait",
+        "They $$a + b$$ wait",
+        "$$\nsouls_1\n=\n- poor^2\n$$\n\nThey wait",
+        "<del>\n\nPoor souls\n\n<p>Poor</p>\n\n- souls\n\n</del>\n\nThey wait",
+        "<S>\nPoor\n\nsouls</S>\n\nThey wait",
+        "They {{ a | default: 'no one at all' }}{{ t \"one of four words\" }}wait",
+    ] {
+        assert_eq!(scored(source, Markdown), ["They wait"], "{source}");
+        assert_eq!(warnings(source, Markdown), [""; 0], "{source}");
+    }
 }

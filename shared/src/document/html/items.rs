@@ -10,6 +10,7 @@ use super::tree::{Content, Node, parse};
 use crate::document::ReadError;
 use crate::document::code::looks_like_code;
 use crate::document::extracted::Block;
+use crate::document::front_matter::FrontMatter;
 use crate::document::places::Position;
 use crate::document::switches::Switch;
 use crate::document::templates::Hidden;
@@ -81,7 +82,8 @@ struct Walk<'a> {
 }
 
 pub fn read(source: &str, is_fragment: bool) -> Result<Page, ReadError> {
-    let nodes = parse(source)?;
+    let matter = FrontMatter::of(source).unwrap_or_default();
+    let nodes = parse(source, matter.length)?;
     let hidden = Hidden::find(source, &[]);
     let attributes = nodes.iter().flat_map(|node| match &node.content {
         Content::Element { attributes, .. } => &attributes[..],
@@ -99,6 +101,13 @@ pub fn read(source: &str, is_fragment: bool) -> Result<Page, ReadError> {
         line_breaks: 0,
         after_element: None,
     };
+    let (mut cursor, summary) =
+        (Cursor::START, Context { role: Role::Summary, ..Context::default() });
+    for value in matter.published {
+        cursor = cursor.moved_to(value.start, source);
+        walk.write(&source[value], cursor, true, summary);
+        walk.end_block();
+    }
     walk.visit(0, Context { blank_lines_part: is_fragment, ..Context::default() })?;
     walk.end_block();
     let is_link = |node: &&Node| matches!(&node.content, Content::Element { name, .. } if &*name.local == "a");

@@ -12,12 +12,17 @@ use items::{Item, Role, Text};
 
 use super::extracted::Extracted;
 use super::places::{Places, Position};
-use super::{Concern, Draft, ReadError};
+use super::{Concern, Draft, ReadError, front_matter};
 use crate::text::letters;
 
-/// After any comments and XML declaration.
+/// After any front matter, comments and XML declaration.
 pub fn is_whole_document(text: &str) -> bool {
-    let start = text.trim_start().chars().take(2000).collect::<String>().to_ascii_lowercase();
+    let start = front_matter::after(text)
+        .trim_start()
+        .chars()
+        .take(2000)
+        .collect::<String>()
+        .to_ascii_lowercase();
     start.starts_with('<')
         && ["<!doctype html", "<html", "<body"].iter().any(|tag| start.contains(tag))
 }
@@ -25,7 +30,9 @@ pub fn is_whole_document(text: &str) -> bool {
 pub fn read(source: &str, whole_page: bool) -> Result<Draft, ReadError> {
     let mut page = items::read(source, !is_whole_document(source))?;
     let mut extracted = Extracted::default();
-    if !whole_page && let others @ 1.. = article::keep_article(source, &mut page) {
+    if !whole_page
+        && let others @ 1.. = article::keep_article(front_matter::after(source), &mut page)
+    {
         extracted.log.add(Concern::OnlyArticle { others }, None);
     }
     // The title and the description often repeat the story, and each other.

@@ -30,19 +30,20 @@ pub enum Content {
     Comment(StrTendril),
 }
 
-/// The document is the first node.
-pub fn parse(source: &str) -> Result<Vec<Node>, ReadError> {
+/// From the byte `origin` on. The document is the first node.
+pub fn parse(source: &str, origin: usize) -> Result<Vec<Node>, ReadError> {
     let sink = Sink {
         source,
         nodes: RefCell::default(),
-        cursor: Cell::new(Cursor::START),
+        cursor: Cell::new(Cursor::START.moved_to(origin, source)),
         deepest: Cell::new(0),
     };
     sink.add(Content::Document, Cursor::START);
-    let feeder = Feeder { builder: TreeBuilder::new(sink, Default::default()), fed: Cell::new(0) };
+    let feeder =
+        Feeder { builder: TreeBuilder::new(sink, Default::default()), fed: Cell::new(origin) };
     let (tokenizer, queue) = (Tokenizer::new(feeder, Default::default()), BufferQueue::default());
     // So that each tag is handed on just as the input ends.
-    for piece in source.split_inclusive(['>', ';']) {
+    for piece in source[origin..].split_inclusive(['>', ';']) {
         let Feeder { builder, fed } = &tokenizer.sink;
         fed.set(fed.get() + piece.len());
         queue.push_back(piece.into());
@@ -59,7 +60,7 @@ pub fn parse(source: &str) -> Result<Vec<Node>, ReadError> {
 
 struct Feeder<'a> {
     builder: TreeBuilder<usize, Sink<'a>>,
-    /// How many bytes the tokenizer has been given.
+    /// The end of the bytes that the tokenizer has been given.
     fed: Cell<usize>,
 }
 

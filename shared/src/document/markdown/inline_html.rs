@@ -36,6 +36,8 @@ pub(super) struct Scanner {
     tag_is_hidden: bool,
     /// The element being passed over, and how many of its name are open.
     skipped: Option<(String, usize)>,
+    /// Whether that stands around whole paragraphs.
+    is_held: bool,
     containers: usize,
     quotes: usize,
 }
@@ -49,9 +51,20 @@ impl Scanner {
         self.quotes > 0
     }
 
+    /// A `<del>` that begins a block of HTML is in no paragraph, and so lasts until its end tag.
+    pub fn hold_strike(&mut self, block: &str) {
+        let first = block.trim_start().strip_prefix('<').unwrap_or_default();
+        let first = first.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
+        self.is_held |= self.skipped.as_ref().is_some_and(|(name, _)| {
+            is_among("del s strike", name) && name.eq_ignore_ascii_case(first)
+        });
+    }
+
     /// In Markdown, prose may mention `<select>` and never close it. That hides one paragraph at most.
     pub fn forget_inline_element(&mut self) -> bool {
-        self.skipped.take_if(|(name, _)| !is_among("div script style", name)).is_some()
+        self.skipped
+            .take_if(|(name, _)| !self.is_held && !is_among("div script style", name))
+            .is_some()
     }
 
     /// Hands each content of `html` to `take`, with its bytes.
@@ -120,7 +133,7 @@ impl Scanner {
         if has_content
             && (self.tag_is_hidden || (is_unread(&name) && name != "button") || is_code(&name))
         {
-            self.skipped = Some((name, 1));
+            (self.skipped, self.is_held) = (Some((name, 1)), false);
         } else if has_content {
             self.containers += usize::from(is_among(CONTAINERS, &name));
             self.quotes += usize::from(name == "blockquote");

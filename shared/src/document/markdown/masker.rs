@@ -56,6 +56,12 @@ impl<'a> Masker<'a> {
         self.write_shown(&self.source[start..bytes.end], start..bytes.end);
     }
 
+    /// Whether some of the source has a letter outside template tags.
+    pub fn has_words(&self, bytes: Range<usize>) -> bool {
+        let mut chars = self.source.get(bytes.clone()).unwrap_or_default().char_indices();
+        chars.any(|(at, char)| char.is_alphabetic() && !self.hidden.has(bytes.start + at))
+    }
+
     pub fn write_code(&mut self, bytes: Range<usize>) {
         let length = self.source.get(bytes.clone()).map_or(0, |code| code.chars().count());
         self.write(&String::from_iter(repeat_n(CODE_MASK, length)), bytes);

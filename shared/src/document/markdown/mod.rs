@@ -1,18 +1,19 @@
 //! Markdown, with its markup masked so that offsets point into the source.
 
 mod extensions;
-mod front_matter;
 mod inline_html;
 mod masker;
+mod maths;
+mod stray_marks;
 
 use std::ops::Range;
 
-use front_matter::FrontMatter;
 use inline_html::Scanner;
 use masker::Masker;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::code::looks_like_code;
+use super::front_matter::FrontMatter;
 use super::html::elements::is_among;
 use super::templates::Hidden;
 use super::{Concern, Draft, ReadError};
@@ -36,7 +37,9 @@ pub fn read(text: String) -> Result<Draft, ReadError> {
         matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
             .then_some(bytes)
     });
-    let mut hidden = Hidden::find(&source, &Vec::from_iter(code));
+    let code = Vec::from_iter(code);
+    let mut hidden = Hidden::find(&source, &code);
+    maths::hide(&source, body.start, &code, &mut hidden);
     extensions::hide(&source[body.clone()], body.start, &mut hidden);
 
     let mut masker = Masker::new(&source, hidden);
@@ -72,19 +75,30 @@ fn read_blocks(
 ) -> Result<(), ReadError> {
     let (mut html, mut depth, mut has_skipped_text) = (Scanner::default(), 0, false);
     let (mut skipped, mut quotes, mut skipped_since) = (0, usize::from(inside == Some(true)), 0);
-    for (event, bytes) in events(masker.source, part) {
+    let (source, mut end_of_cell) = (masker.source, 0);
+    for (event, bytes) in events(source, part) {
+        depth += usize::from(matches!(event, Event::Start(_)));
+        depth -= usize::from(matches!(event, Event::End(_)));
+        if depth > DEEPEST_NESTING {
+            return Err(ReadError::TooDeep);
+        }
         masker.quoted = quotes > 0 || html.is_quoted();
         if !html.is_skipping() {
             (skipped_since, has_skipped_text) = (bytes.start, false);
         }
-        let kind = masker.source[bytes.start..].strip_prefix("> [!");
+        let kind = source[bytes.start..].strip_prefix("> [!");
         let is_callout = kind.is_some_and(|it| !it.starts_with("quote"));
+        let is_shown = skipped == 0 && !html.is_skipping();
         match event {
-            Event::Start(tag) => {
-                depth += 1;
-                if depth > DEEPEST_NESTING {
-                    return Err(ReadError::TooDeep);
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough)
+                if stray_marks::are_tildes(source, &bytes) =>
+            {
+                let at = if matches!(event, Event::Start(_)) { bytes.start } else { bytes.end - 1 };
+                if is_shown {
+                    masker.write("~", at..at + 1);
                 }
+            }
+            Event::Start(tag) => {
                 skipped += usize::from(is_skipped(tag.to_end()));
                 // With a kind, it is an alert such as `> [!NOTE]`, and the writer's own.
                 quotes += usize::from(tag == Tag::BlockQuote(None) && !is_callout);
@@ -100,11 +114,13 @@ fn read_blocks(
                 }
             }
             Event::End(tag) => {
-                depth -= 1;
                 skipped -= usize::from(is_skipped(tag));
                 quotes -= usize::from(tag == TagEnd::BlockQuote(None) && !is_callout);
                 if !is_inline(tag) {
                     masker.end_section();
+                    if tag == TagEnd::HtmlBlock {
+                        html.hold_strike(&source[bytes.clone()]);
+                    }
                     if html.forget_inline_element() && has_skipped_text {
                         masker.log.left_out(
                             "the rest of a paragraph with an unclosed element",
@@ -112,17 +128,28 @@ fn read_blocks(
                         );
                     }
                 }
-                if tag == TagEnd::Image && skipped == 0 && !html.is_skipping() {
-                    title_of_image(masker.source, bytes)
+                match tag {
+                    TagEnd::Image if is_shown => title_of_image(source, bytes)
                         .into_iter()
-                        .for_each(|title| masker.write_aside(title));
+                        .for_each(|title| masker.write_aside(title)),
+                    TagEnd::TableCell => end_of_cell = bytes.end,
+                    // The parser drops the cells that the header has no column for.
+                    TagEnd::TableRow if is_shown && masker.has_words(end_of_cell..bytes.end) => {
+                        masker.log.left_out("text past a table's last column", end_of_cell)
+                    }
+                    _ => {}
                 }
             }
             _ if skipped > 0 => {}
             Event::InlineHtml(_) => masker.scan(&mut html, bytes)?,
             _ if html.is_skipping() => has_skipped_text |= matches!(event, Event::Text(_)),
             Event::Text(text) => masker.write(&text, bytes),
-            Event::Code(_) => masker.write_code(bytes),
+            Event::Code(code) => {
+                if stray_marks::are_backticks(source, &bytes, &code) {
+                    masker.log.left_out("what reads like prose between backticks", bytes.start);
+                }
+                masker.write_code(bytes)
+            }
             Event::SoftBreak | Event::HardBreak => masker.write("\n", bytes),
             _ => {}
         }
@@ -141,16 +168,17 @@ fn read_code_block(
 ) -> Result<(), ReadError> {
     let (source, quoted) = (masker.source, masker.quoted);
     if let CodeBlockKind::Fenced(label) = kind {
-        let block = source[bytes.clone()].trim_end().trim_end_matches(['`', '~']);
+        let (whole, fence) = (source[bytes.clone()].trim_end(), bytes.start);
+        let block = whole.trim_end_matches(['`', '~']);
+        let is_closed = whole.len() - block.len() >= 3;
         bytes = bytes.start + block.find('\n').unwrap_or(block.len())..bytes.start + block.len();
         let contents = &source[bytes.clone()];
         let directive = label.strip_prefix('{').and_then(|it| it.split('}').next());
         if !label.starts_with("ad-") && !directive.is_some_and(|it| is_among(CALLOUTS, it)) {
-            if ["", "text"].contains(&&**label)
-                && !looks_like_code(contents)
-                && contents.split_whitespace().count() > 7
-            {
-                masker.log.left_out("a code block that reads like prose", bytes.start);
+            if !is_closed && !contents.trim().is_empty() {
+                masker.log.left_out("all that follows this unclosed code fence", fence);
+            } else if stray_marks::are_fences(label, contents) {
+                masker.log.left_out("a code block that reads like prose", fence);
             }
             return Ok(());
         }

@@ -93,6 +93,11 @@ impl FrontMatter {
     }
 }
 
+/// All that follows the front matter, if there is any.
+pub fn after(source: &str) -> &str {
+    &source[FrontMatter::of(source).map_or(0, |matter| matter.length)..]
+}
+
 fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once([':', '='])?;
     let key = key.trim_end().trim_matches(['"', '\'']);
