@@ -4,6 +4,19 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::glyphs::is_invisible;
 
+/// What is left of the words that lose their first letters.
+const ELISIONS: &str = "tis tisn twas twasn twere twill twould tain em im er ee e n til till cause cos coz cuz bout round fore neath tween twixt gainst nother nuff ere ello ow ave ad alf appy ome ope orrible course cept scuse sup kay";
+
+/// Where a quotation in single marks may begin.
+#[derive(Clone, Copy, PartialEq)]
+enum Opener {
+    Mark,
+    /// It also opens a quotation only if a later mark plainly closes one: 'Tis true,' she said.
+    Elision,
+    /// After an "s" a closing mark may be a possessive, so a later one may extend the quotation.
+    Possessive,
+}
+
 /// For each character of a paragraph, whether it is inside quotation marks or a block quote.
 pub(crate) fn quoted_chars(paragraph: &str) -> Vec<bool> {
     let chars: Vec<char> = paragraph.chars().collect();
@@ -26,7 +39,7 @@ fn neighbours(chars: &[char], at: usize) -> (char, char) {
 fn mark_double_quotes(chars: &[char], quoted: &mut [bool]) {
     let mut opened: Option<usize> = None;
     let mut first = true;
-    for (at, &char) in chars.iter().enumerate() {
+    for (at, &char) in chars.iter().enumerate().filter(|(_, it)| "“”„«»\"".contains(**it)) {
         let (before, after) = neighbours(chars, at);
         let opens = match char {
             '“' | '„' | '«' if opened.is_none() => true,
@@ -51,28 +64,68 @@ fn mark_double_quotes(chars: &[char], quoted: &mut [bool]) {
 }
 
 fn mark_single_quotes(chars: &[char], quoted: &mut [bool]) {
-    // After an "s" the mark may be a possessive, so a later one may extend the quotation.
-    let mut opened: Option<usize> = None;
-    for (at, &char) in chars.iter().enumerate() {
+    let (mut opened, mut first) = (None, true);
+    for (at, char) in chars.iter().enumerate().filter(|(_, it)| "‘’'`".contains(**it)) {
         let (before, after) = neighbours(chars, at);
-        if matches!(char, '‘' | '\'') && !before.is_alphanumeric() && after.is_alphabetic() {
-            opened = Some(at);
-        } else if matches!(char, '’' | '\'')
-            && !after.is_alphanumeric()
-            && let Some(start) = opened
-        {
-            quoted[start..at].fill(true);
-            let possessive = before == 's'
-                && chars[at + 1..]
-                    .iter()
-                    .find(|c| matches!(c, '‘' | '’' | '\''))
-                    .is_some_and(|&c| c != '‘');
-            opened = possessive.then_some(at);
+        if before.is_alphanumeric() && after.is_alphanumeric() {
+            continue;
         }
+        if matches!(char, '‘' | '\'') && after.is_alphanumeric() {
+            if !is_elision(&chars[at + 1..]) {
+                opened = Some((at, Opener::Mark));
+            } else if opened.is_none_or(|(_, opener)| opener == Opener::Elision) {
+                opened = Some((at, Opener::Elision));
+            }
+        } else if matches!(char, '’' | '\'') && !after.is_alphanumeric() {
+            let ends_speech = ",.!?…".contains(before);
+            let start = match opened {
+                Some((start, opener)) => {
+                    (opener != Opener::Elision || ends_speech).then_some(start)
+                }
+                // It began in an earlier paragraph, unless this is "the U.S.' policy".
+                None => {
+                    (first && ends_speech && (before != '.' || is_last(chars, at))).then_some(0)
+                }
+            };
+            if let Some(start) = start {
+                quoted[start..at].fill(true);
+                let possessive = before == 's'
+                    && chars[at + 1..]
+                        .iter()
+                        .find(|c| matches!(c, '‘' | '’' | '\''))
+                        .is_some_and(|&c| c != '‘');
+                opened = possessive.then_some((at, Opener::Possessive));
+            }
+        }
+        first = false;
     }
-    if opened == Some(0) {
-        quoted.fill(true);
+    // Speech that runs on into the next paragraph has no closing mark.
+    if let Some((start, Opener::Mark)) = opened
+        && !quoted[start]
+        && leads_to_speech(&chars[..start])
+    {
+        quoted[start..].fill(true);
     }
+}
+
+fn is_last(chars: &[char], at: usize) -> bool {
+    !chars[at + 1..].iter().any(|char| char.is_alphanumeric())
+}
+
+/// Whether an apostrophe before `rest` may stand for letters that are left out, or for a century.
+fn is_elision(rest: &[char]) -> bool {
+    let shown = rest.iter().filter(|&&char| !is_invisible(char));
+    let word = String::from_iter(shown.take_while(|char| char.is_alphanumeric())).to_lowercase();
+    word.starts_with(char::is_numeric) || ELISIONS.split(' ').any(|it| it == word)
+}
+
+/// Elsewhere, a mark that is never closed is more likely part of a name, as in "at ‘Iolani Palace".
+fn leads_to_speech(before: &[char]) -> bool {
+    let before = String::from_iter(before.iter().filter(|&&char| !is_invisible(char)));
+    before.split_whitespace().next_back().is_none_or(|word| {
+        word.ends_with([':', ',', '.', '!', '?', '—', '–'])
+            || ["said", "says", "added", "adds", "wrote", "writes"].contains(&word)
+    })
 }
 
 #[cfg(test)]
@@ -97,6 +150,16 @@ mod tests {
             ("He said ‘no thanks’ to the mayor’s plan.", "no thanks"),
             ("She went on: “It runs on", "It runs on"),
             ("and ends here,” she said.", "and ends here"),
+            ("She went on: ‘It runs on. And on.", "It runs on And on"),
+            ("\u{2060}'It doesn't stop", "It doesn t stop"),
+            ("She said 'it runs on", "it runs on"),
+            ("and ends here,’ she said.", "and ends here"),
+            ("and it’s over.’", "and it s over"),
+            ("'Tis true,' she said.", "Tis true"),
+            ("'Tis the season. She said 'no' to it.", "no"),
+            ("She said 'give 'em hope' and left.", "give em hope"),
+            ("‘50 came,’ she said.", "50 came"),
+            ("“It read: 'Go,” she said.", "It read Go"),
             ("> A block quote.", "A block quote"),
         ] {
             assert_eq!(quoted_words(paragraph), expected, "{paragraph}");
@@ -105,7 +168,17 @@ mod tests {
 
     #[test]
     fn apostrophes_and_inch_marks_quote_nothing() {
-        assert_eq!(quoted_words("The tenants' union isn't back in the '90s."), "");
-        assert_eq!(quoted_words(r#"About 6" of snow fell."#), "");
+        for paragraph in [
+            "The tenants' union isn't back in the '90s.",
+            "'Tis the season for giving.",
+            "‘Twas the tenants’ union.",
+            "Give 'em hope 'til the tenants' union meets.",
+            "'90s rock 'n' roll was the tenants' choice.",
+            "They met at ‘Iolani Palace today.",
+            "It is the U.S.' policy.",
+            r#"About 6" of snow fell."#,
+        ] {
+            assert_eq!(quoted_words(paragraph), "", "{paragraph}");
+        }
     }
 }
