@@ -71,31 +71,27 @@ pub struct Reading {
 impl Draft {
     /// Reads a file by its name and its contents. Show the writer its [`warnings`](Self::warnings).
     pub fn open(name: &str, bytes: &[u8], reading: Reading) -> Result<Self, ReadError> {
-        if reading.format.is_none() {
+        let Reading { format: chosen, whole_page } = reading;
+        if chosen.is_none() {
             unread::refuse_by_name(name)?;
         }
-        Self::read_as(
-            bytes,
-            Reading { format: reading.format.or(Format::of_name(name)), ..reading },
-        )
+        if bytes.len() as u64 > LARGEST_FILE {
+            return Err(ReadError::TooLarge);
+        }
+        if is_word(bytes) {
+            return word::read(bytes)?.within_limits();
+        }
+        let text = decode(bytes)?;
+        if chosen.is_none() {
+            unread::refuse_markup(name, &text)?;
+        }
+        read_text(text, chosen.or(Format::of_name(name)), whole_page)?.within_limits()
     }
 
     /// Reads all of a file's contents. Without a `format`, they are Word or HTML if they begin so, and
     /// otherwise plain text.
     pub fn read(bytes: &[u8], format: Option<Format>) -> Result<Self, ReadError> {
-        Self::read_as(bytes, Reading { format, whole_page: true })
-    }
-
-    fn read_as(bytes: &[u8], Reading { format, whole_page }: Reading) -> Result<Self, ReadError> {
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(ReadError::TooLarge);
-        }
-        let draft = if is_word(bytes) {
-            word::read(bytes)?
-        } else {
-            read_text(decode(bytes)?, format, whole_page)?
-        };
-        draft.within_limits()
+        Self::open("", bytes, Reading { format, whole_page: true })
     }
 
     /// Reads text that needs no decoding, such as an editor holds. Offsets count every character of it.

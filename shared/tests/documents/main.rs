@@ -95,11 +95,48 @@ fn source_that_would_pass_for_prose_is_refused_by_its_name_or_its_start() {
         ("film.SRT", "", "subtitles"),
         ("film", "1\n00:00:01,000 --> 00:00:02,000\nHello", "subtitles"),
         ("page.html", "From: a\nMIME-Version: 1.0\n\n<p>Hello", "a web archive"),
+        ("export.xml", "", "is XML"),
+        ("export.txt", "<?xml version='1.0'?>\n<rss><item><![CDATA[<p>Hello</p>]]>", "is XML"),
+        ("wire", "<!-- a -->\n<nitf><body><p>Hello</p></body></nitf>", "is XML"),
+        ("export.json", "", "is JSON"),
+        ("export.txt", " [{\"body\": \"Hello\"}]\n", "is JSON"),
+        ("export", "{\"posts\": [{\"body\": \"Hel", "is JSON"),
+        ("story.icml", "", "InDesign"),
+        ("story.txt", "<UNICODE-WIN>\r\n<ParaStyle:Body>Hello", "InDesign"),
+        ("story", "<ASCII-MAC>\r<ParaStyle:Body>Hello", "InDesign"),
+        ("story.rst", "", "reStructuredText"),
+        ("story.txt", "Hello\n\n.. image:: a.png", "reStructuredText"),
+        ("story", "Hello\n=====\n\n.. A comment", "reStructuredText"),
+        ("story.adoc", "", "AsciiDoc"),
+        ("story.txt", "= Hello\n:author: Jo\n\nOne", "AsciiDoc"),
         ("draft.txt", "One\nTw\0o", "a NUL character on line 2"),
     ] {
         let refusal = Draft::open(name, text.as_bytes(), Reading::default()).unwrap_err();
         assert!(refusal.to_string().contains(kind), "{name} {refusal}");
     }
+}
+
+#[test]
+fn prose_that_only_begins_like_source_is_read() {
+    for (name, text) in [
+        ("a.txt", "[1] They wait, \"all day\": he said."),
+        ("a.txt", "[Updated] They wait"),
+        ("a.txt", "[\"They wait"),
+        ("a", "{name} waits"),
+        ("a.md", "{\"title\": \"A vote\"}\n\nThey wait"),
+        ("a.txt", "<Insert a WIN-WIN> They wait"),
+        ("a.txt", "They wait\n\n.. and wait"),
+        ("a.txt", "= They wait =\n\n== And wait =="),
+        ("a.md", "They write:\n\n```rst\n.. image:: a.png\n```"),
+        ("a", "<?xml version='1.0'?><!DOCTYPE html><html><p>They wait</p></html>"),
+        ("rows.jsonl", "{\"body\": \"They wait\"}"),
+    ] {
+        let draft = Draft::open(name, text.as_bytes(), Reading::default());
+        assert!(draft.is_ok_and(|it| !it.prose().is_empty()), "{text}");
+    }
+    let mut reading = Reading::default();
+    reading.format = Some(Format::Text);
+    assert!(Draft::open("a.json", b"[\"They wait\"]", reading).is_ok());
 }
 
 #[test]
