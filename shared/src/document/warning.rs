@@ -42,7 +42,9 @@ pub enum Concern {
     #[error("{0} was not checked")]
     LeftOut(&'static str),
 
-    #[error("only the article was checked, and not the {others} other pieces of text around it")]
+    #[error(
+        "only the article was checked, and not {others} other pieces of text: what is around it, and bare links"
+    )]
     OnlyArticle { others: usize },
 
     #[error("{0} more warnings are not listed")]

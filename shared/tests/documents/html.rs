@@ -79,6 +79,25 @@ fn of_a_saved_page_only_the_article_is_read_and_that_is_said() {
 }
 
 #[test]
+fn a_saved_page_keeps_the_captions_alt_text_and_pull_quotes_of_its_article() {
+    let teasers = "<li><a href=/more><img alt='A teaser'>Another story</a>".repeat(10);
+    let story = "<p>The council, which met on Tuesday, will vote on the housing budget in March, and the shelter will stay open until then.</p>".repeat(3);
+    for element in ["article", "div"] {
+        let page = format!(
+            "<html><body><ul class=related>{teasers}</ul><{element}>
+            <div class=banner><img alt='Own one'></div><h1>Vote</h1>{story}
+            <aside>Own two</aside><div class=media><a href=/big><img alt='Own three'></a><small>Own four</small></div>
+            <ul class=related><li><a href=/more>Another story</a></ul>{story}
+            <aside class=pull-quote>Own five</aside><figure class=media><figcaption>Own six</figcaption></figure>
+            </{element}><ul class=related>{teasers}</ul>"
+        );
+        let draft = saved_page("a.html", page.as_bytes(), false);
+        let count = |words| draft.text().matches(words).count();
+        assert_eq!(["Own", "teaser", "Another"].map(count), [6, 0, 0], "{}", draft.text());
+    }
+}
+
+#[test]
 #[ignore = "needs readability/ beside EYELEVEL_DATA"]
 fn real_data_of_saved_pages_keeps_its_articles() {
     let folder = Path::new(&std::env::var("EYELEVEL_DATA").unwrap()).join("../readability");
@@ -100,8 +119,8 @@ fn real_data_of_saved_pages_keeps_its_articles() {
         assert!(100 * shared > 85 * article.len(), "{path:?}: {shared} of {}", article.len());
         with_more.extend((100 * shared < 90 * read.len()).then_some(path));
     }
-    // One has a gallery of captions in the middle of its article.
-    assert!(with_more.len() <= 1, "{with_more:?}");
+    // Two have many captions in their articles, which the reference texts leave out.
+    assert!(with_more.len() <= 2, "{with_more:?}");
 }
 
 proptest! {

@@ -13,10 +13,10 @@ const FEWEST_LINKS: usize = 8;
 const MOST_NODES: usize = 60_000;
 /// In letters. Anything shorter is more likely a wrong guess than an article.
 const SHORTEST_ARTICLE: usize = 200;
-/// In bytes. A paragraph this long among the article's own is kept, whatever the search made of it.
+/// In bytes. The article runs from the first paragraph this long that the search found to the last.
 const LONG_PARAGRAPH: usize = 100;
 
-/// Takes out the text around the article, and returns how many pieces that was.
+/// Takes out the text around the article and the bare links in it, and returns how many pieces that was.
 pub fn keep_article(source: &str, page: &mut Page) -> usize {
     let Some(article) = has_menus(page).then(|| paragraphs_of_article(source)).flatten() else {
         return 0;
@@ -28,20 +28,31 @@ pub fn keep_article(source: &str, page: &mut Page) -> usize {
         .map(|(at, _)| at);
     let Some(first) = main.next() else { return 0 };
     let last = main.last().unwrap_or(first);
+    let element =
+        page.articles.iter().find(|it| it.contains(&first) && it.contains(&last)).cloned();
     let first = texts(page)
         .filter(|&(at, text)| at < first && is_headline(text))
         .last()
         .map_or(first, |(at, _)| at);
 
+    // Where no element bounds the article, its first and last pictures are those that adjoin its text.
+    let adjoins = |item: &&Item| match item {
+        Item::Text(text) => is_found(text) || (text.is_inset && text.linked == 0),
+        _ => true,
+    };
+    let with_insets = element.unwrap_or_else(|| {
+        let above = page.items[..first].iter().rev().take_while(adjoins).count();
+        first - above..last + page.items[last..].iter().take_while(adjoins).count()
+    });
+
     let (before, mut index) = (page.items.len(), 0..);
     page.items.retain(|item| {
-        let is_inside = index.next().is_some_and(|at| (first..=last).contains(&at));
-        let Item::Text(text) = item else { return true };
-        let is_long =
-            text.block.text.len() >= LONG_PARAGRAPH && 4 * text.linked < text.block.text.len();
+        let (Some(at), Item::Text(text)) = (index.next(), item) else { return true };
+        let is_own = text.is_inset || is_headline(text) || !is_only_links(text);
         text.role == Role::Summary
             || is_found(text)
-            || (is_inside && (is_long || is_headline(text)))
+            || ((first..=last).contains(&at) && is_own)
+            || (with_insets.contains(&at) && text.is_inset)
     });
     before - page.items.len()
 }
@@ -53,10 +64,13 @@ fn texts(page: &Page) -> impl Iterator<Item = (usize, &Text)> {
         .filter_map(|(at, item)| if let Item::Text(text) = item { Some((at, text)) } else { None })
 }
 
+fn is_only_links(text: &Text) -> bool {
+    4 * text.linked > 3 * text.block.text.len()
+}
+
 fn has_menus(page: &Page) -> bool {
-    let is_only_links = |(_, text): &(usize, &Text)| 4 * text.linked > 3 * text.block.text.len();
     let in_prose = texts(page).filter(|(_, text)| text.linked > 0).count();
-    let apart = texts(page).filter(is_only_links).count();
+    let apart = texts(page).filter(|(_, text)| is_only_links(text)).count();
     page.nodes <= MOST_NODES && (apart >= FEWEST_LINKS || page.links >= 3 * in_prose + FEWEST_LINKS)
 }
 

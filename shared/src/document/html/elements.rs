@@ -33,6 +33,14 @@ pub fn holds_one_paragraph(name: &str) -> bool {
     is_among("p h1 h2 h3 h4 h5 h6 li dt dd figcaption summary", name)
 }
 
+/// A picture with its caption, or a pull quote.
+pub fn is_inset(name: &str, class: &str) -> bool {
+    let class = class.to_ascii_lowercase().replace(['-', '_'], "");
+    is_among("figure figcaption blockquote", name)
+        || (!is_among("html body main article", name)
+            && ["caption", "pullquote"].iter().any(|it| class.contains(it)))
+}
+
 pub fn is_void(name: &str) -> bool {
     is_among("area base br col embed hr img input link meta source track wbr", name)
 }

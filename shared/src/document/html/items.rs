@@ -1,11 +1,12 @@
 //! Walks a page's tree, and gathers what a reader would see.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use html5ever::Attribute;
 
 use super::cursor::Cursor;
-use super::elements::{hides, holds_one_paragraph, is_block, is_code, is_unread};
+use super::elements::{hides, holds_one_paragraph, is_block, is_code, is_inset, is_unread};
 use super::tree::{Content, Node, parse};
 use crate::document::ReadError;
 use crate::document::code::looks_like_code;
@@ -34,6 +35,8 @@ pub struct Text {
     pub role: Role,
     /// How many of its bytes are in links.
     pub linked: usize,
+    /// Whether it is a caption, alt text or a pull quote.
+    pub is_inset: bool,
     is_preformatted: bool,
 }
 
@@ -52,6 +55,8 @@ pub struct Page {
     /// Those in `<nav>` too.
     pub links: usize,
     pub nodes: usize,
+    /// The items of each `<article>`, inner ones first.
+    pub articles: Vec<Range<usize>>,
 }
 
 /// What the elements around a node make of it.
@@ -60,6 +65,7 @@ struct Context {
     depth: usize,
     quoted: bool,
     linked: bool,
+    is_inset: bool,
     role: Role,
     keeps_lines: bool,
     /// As in what a CMS exports, whose paragraphs have no tags.
@@ -73,6 +79,7 @@ struct Walk<'a> {
     /// The ids of the sections that a button unfolds.
     collapsed: HashSet<&'a str>,
     items: Vec<Item>,
+    articles: Vec<Range<usize>>,
     text: Text,
     /// Alt text, which waits for the end of the paragraph around it.
     asides: Vec<Text>,
@@ -96,6 +103,7 @@ pub fn read(source: &str, is_fragment: bool) -> Result<Page, ReadError> {
         nodes: &nodes,
         hidden,
         items: Vec::new(),
+        articles: Vec::new(),
         text: Text::default(),
         asides: Vec::new(),
         line_breaks: 0,
@@ -111,7 +119,8 @@ pub fn read(source: &str, is_fragment: bool) -> Result<Page, ReadError> {
     walk.visit(0, Context { blank_lines_part: is_fragment, ..Context::default() })?;
     walk.end_block();
     let is_link = |node: &&Node| matches!(&node.content, Content::Element { name, .. } if &*name.local == "a");
-    Ok(Page { items: walk.items, links: nodes.iter().filter(is_link).count(), nodes: nodes.len() })
+    let links = nodes.iter().filter(is_link).count();
+    Ok(Page { items: walk.items, links, nodes: nodes.len(), articles: walk.articles })
 }
 
 impl Walk<'_> {
@@ -184,7 +193,7 @@ impl Walk<'_> {
                 .map(value)
                 .into_iter()
                 .flatten()
-                .for_each(|it| self.aside(it, node, context)),
+                .for_each(|it| self.aside(it, node, Context { is_inset: true, ..context })),
             "meta" if value("name").or(value("property")).is_some_and(is_summary) => {
                 self.aside(
                     value("content").unwrap_or_default(),
@@ -204,6 +213,7 @@ impl Walk<'_> {
         }
         context.quoted |= name == "blockquote";
         context.linked |= name == "a";
+        context.is_inset |= is_inset(name, value("class").unwrap_or_default());
         context.keeps_lines |= name == "pre";
         context.blank_lines_part &= !holds_one_paragraph(name);
         match name {
@@ -211,10 +221,14 @@ impl Walk<'_> {
             "title" => context.role = Role::Summary,
             _ => {}
         }
+        let first = self.items.len();
         self.visit_children(node, context)?;
         self.after_element = Some(name == "a");
         if is_block(name) {
             self.end_block();
+        }
+        if name == "article" {
+            self.articles.push(first..self.items.len());
         }
         Ok(())
     }
@@ -347,9 +361,10 @@ impl Walk<'_> {
     }
 
     fn push(&mut self, char: char, byte: Option<usize>, position: Position, context: Context) {
-        let Text { block, quoted, role, linked, is_preformatted } = &mut self.text;
+        let Text { block, quoted, role, linked, is_inset, is_preformatted } = &mut self.text;
         block.push(char, byte, position);
         (*quoted, *role, *is_preformatted) = (context.quoted, context.role, context.keeps_lines);
+        *is_inset |= context.is_inset;
         *linked += if context.linked { char.len_utf8() } else { 0 };
         self.after_element = None;
     }
