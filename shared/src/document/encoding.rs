@@ -17,10 +17,21 @@ const SIGNATURES: [(&[u8], ReadError); 4] = [
 
 /// Text in UTF-8, UTF-16 or Windows-1252, without its byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, ReadError> {
+    decode_declared(bytes, || None)
+}
+
+/// The same, or in the encoding that the file declares.
+pub(super) fn decode_declared(
+    bytes: &[u8],
+    declared: impl FnOnce() -> Option<&'static Encoding>,
+) -> Result<String, ReadError> {
     if let Some((_, error)) = SIGNATURES.into_iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(error);
     }
+    // A page that was saved again as UTF-8 often keeps its old declaration. ISO-2022-JP is ASCII with escapes.
+    let is_utf8 = str::from_utf8(bytes).is_ok() && !bytes.contains(&0x1B);
     let encoding = utf16_encoding(bytes)
+        .or_else(|| if is_utf8 { Some(UTF_8) } else { declared().filter(|&it| it != UTF_8) })
         .unwrap_or_else(|| if is_mostly_utf8(bytes) { UTF_8 } else { WINDOWS_1252 });
     let (text, encoding, damaged) = encoding.decode(bytes);
     if is_binary(&text) {

@@ -81,11 +81,12 @@ impl Draft {
         if is_word(bytes) {
             return word::read(bytes)?.within_limits();
         }
-        let text = decode(bytes)?;
+        let format = chosen.or(Format::of_name(name));
+        let text = encoding::decode_declared(bytes, || html::declared_encoding(bytes, format))?;
         if chosen.is_none() {
             unread::refuse_markup(name, &text)?;
         }
-        read_text(text, chosen.or(Format::of_name(name)), whole_page)?.within_limits()
+        read_text(text, format, whole_page)?.within_limits()
     }
 
     /// Reads all of a file's contents. Without a `format`, they are Word or HTML if they begin so, and

@@ -59,6 +59,26 @@ fn of_front_matter_only_what_is_published_is_read() {
     assert_eq!([0, 8].map(|offset| draft.place_of(offset)), places);
 }
 
+#[test]
+fn a_page_is_read_in_the_encoding_that_it_declares() {
+    for (source, expected) in [
+        (&b"<html><meta charset=ISO-8859-2><p>Wa\xB3\xEAsa"[..], "Wałęsa"),
+        (
+            b"<html><meta http-equiv=Content-Type content='text/html; charset=macintosh'>It\xD5s",
+            "It’s",
+        ),
+        (b"<?xml version='1.0' encoding='Shift_JIS'?><html><p>It\x81\x66s", "It’s"),
+        (b"<html><meta charset=iso-2022-jp>It\x1B$B!G\x1B(Bs", "It’s"),
+        (b"<html><!-- <meta charset=koi8-r> --><meta charset=none>It\x92s", "It’s"),
+        (b"<html><meta charset=utf-16>It\x92s", "It’s"),
+        ("<html><meta charset=iso-8859-1>It’s".as_bytes(), "It’s"),
+    ] {
+        for format in [None, Some(Html)] {
+            assert_eq!(Draft::read(source, format).unwrap().text(), expected);
+        }
+    }
+}
+
 fn saved_page(name: &str, source: &[u8], whole_page: bool) -> Draft {
     let mut reading = Reading::default();
     reading.whole_page = whole_page;

@@ -90,7 +90,7 @@ struct Walk<'a> {
 
 pub fn read(source: &str, is_fragment: bool) -> Result<Page, ReadError> {
     let matter = FrontMatter::of(source).unwrap_or_default();
-    let nodes = parse(source, matter.length)?;
+    let nodes = parse(source, matter.length)?.nodes;
     let hidden = Hidden::find(source, &[]);
     let attributes = nodes.iter().flat_map(|node| match &node.content {
         Content::Element { attributes, .. } => &attributes[..],

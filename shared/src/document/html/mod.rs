@@ -1,6 +1,7 @@
 //! HTML: a whole page, or the body of a story as a CMS keeps it.
 
 mod article;
+mod charset;
 mod cursor;
 pub mod elements;
 mod items;
@@ -8,6 +9,7 @@ mod tree;
 
 use std::collections::HashSet;
 
+pub use charset::declared_encoding;
 use items::{Item, Role, Text};
 
 use super::extracted::Extracted;

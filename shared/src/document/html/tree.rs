@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{Cell, Ref, RefCell};
 
+use encoding_rs::Encoding;
 use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::{
     BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer,
@@ -30,8 +31,15 @@ pub enum Content {
     Comment(StrTendril),
 }
 
-/// From the byte `origin` on. The document is the first node.
-pub fn parse(source: &str, origin: usize) -> Result<Vec<Node>, ReadError> {
+pub struct Tree {
+    /// The document is the first.
+    pub nodes: Vec<Node>,
+    /// The first that a `<meta>` declares.
+    pub encoding: Option<&'static Encoding>,
+}
+
+/// From the byte `origin` on.
+pub fn parse(source: &str, origin: usize) -> Result<Tree, ReadError> {
     let sink = Sink {
         source,
         nodes: RefCell::default(),
@@ -42,12 +50,21 @@ pub fn parse(source: &str, origin: usize) -> Result<Vec<Node>, ReadError> {
     let feeder =
         Feeder { builder: TreeBuilder::new(sink, Default::default()), fed: Cell::new(origin) };
     let (tokenizer, queue) = (Tokenizer::new(feeder, Default::default()), BufferQueue::default());
+    let mut encoding = None;
     // So that each tag is handed on just as the input ends.
     for piece in source[origin..].split_inclusive(['>', ';']) {
         let Feeder { builder, fed } = &tokenizer.sink;
         fed.set(fed.get() + piece.len());
         queue.push_back(piece.into());
-        while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
+        loop {
+            match tokenizer.feed(&queue) {
+                TokenizerResult::Done => break,
+                TokenizerResult::EncodingIndicator(label) => {
+                    encoding = encoding.or(Encoding::for_label(label.as_bytes()))
+                }
+                TokenizerResult::Script(_) => {}
+            }
+        }
         if builder.sink.deepest.get() > DEEPEST_NESTING {
             return Err(ReadError::TooDeep);
         } else if builder.sink.nodes.borrow().len() > MOST_PIECES {
@@ -55,7 +72,7 @@ pub fn parse(source: &str, origin: usize) -> Result<Vec<Node>, ReadError> {
         }
     }
     tokenizer.end();
-    Ok(tokenizer.sink.builder.sink.nodes.take())
+    Ok(Tree { nodes: tokenizer.sink.builder.sink.nodes.take(), encoding })
 }
 
 struct Feeder<'a> {
