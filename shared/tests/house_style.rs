@@ -123,3 +123,12 @@ fn a_mistake_is_named_with_its_line() {
         assert!(error.line == line && error.reason.contains(reason), "{wrong}: {error}");
     }
 }
+
+#[test]
+fn a_footnotes_number_is_no_part_of_a_term() {
+    let style = HouseStyle::default();
+    let found = terms(&style, "It takes in illegal immigrants¹ now.² One is wheelchair-bound¹².");
+    let texts = Vec::from_iter(found.iter().map(|term| &*term.text));
+    assert_eq!(texts, ["illegal immigrants", "wheelchair-bound"]);
+    assert!(terms(&style, "It takes in illegal¹ immigrants.")[0].replacements.is_empty());
+}

@@ -13,6 +13,7 @@ pub use words::{Word, words};
 
 use crate::advice::{Guide, built_in};
 use crate::report::Term;
+use crate::text::note_numbers::is_raised;
 use crate::text::quoted_chars;
 use crate::text::word_classes::may_be_noun;
 
@@ -80,7 +81,9 @@ impl Lexicon {
                 && words[at]
                     .iter()
                     .any(|it| !it.starts_sentence && chars[it.chars.start].is_uppercase());
-            let replacements = replacements.iter().filter(|_| !quoted[start]);
+            // An edit would take a footnote's number away with the words around it.
+            let is_editable = !quoted[start] && !text.contains(is_raised);
+            let replacements = replacements.iter().filter(|_| is_editable);
             (!is_name).then(|| Term {
                 start,
                 end,

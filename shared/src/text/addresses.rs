@@ -1,8 +1,9 @@
-//! Keeps web addresses and inline code from the network, which would read them as words.
+//! Keeps web addresses, inline code and footnotes' numbers from the network, which would read them as words.
 
 use super::glyphs::is_invisible;
+use super::note_numbers::without_note_numbers;
 
-/// The paragraph with a space for each character of a URL or of `code`, so that no offset moves.
+/// The paragraph with a space for each character of a URL, `code` or a note's number, so that no offset moves.
 pub(crate) fn without_addresses(paragraph: &str) -> String {
     let paragraph = without_code(paragraph);
     let mut kept = String::with_capacity(paragraph.len());
@@ -24,7 +25,7 @@ pub(crate) fn without_addresses(paragraph: &str) -> String {
         kept.extend(token[start..end].chars().map(|_| ' '));
         kept += &token[end..];
     }
-    kept
+    without_note_numbers(&kept)
 }
 
 /// Backticks also serve as quotation marks and apostrophes, so only a short, tight pair counts.

@@ -4,6 +4,7 @@ mod addresses;
 mod canonical;
 mod glyphs;
 mod letters;
+pub(crate) mod note_numbers;
 mod offsets;
 mod paragraphs;
 mod quotes;

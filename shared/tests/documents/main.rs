@@ -67,6 +67,15 @@ fn block_quotes_are_a_sources_words() {
 }
 
 #[test]
+fn a_footnotes_number_stays_raised() {
+    let source = "They wait<sup><a href=n>12</a></sup> until the 3<sup>rd</sup> at 5.";
+    for format in [Format::Markdown, Format::Html] {
+        let draft = Draft::read(source.as_bytes(), Some(format)).unwrap();
+        assert_eq!(draft.plain_text(), "They wait¹² until the 3rd at 5.", "{format:?}");
+    }
+}
+
+#[test]
 fn a_comment_turns_checking_off_in_every_format() {
     let source = "One\n\n<!-- eyelevel-off -->\n\nTwo\n\n<!--eyelevel-on-->\n\nThree";
     for format in [Format::Text, Format::Markdown, Format::Html] {

@@ -16,6 +16,7 @@ use crate::document::places::Position;
 use crate::document::switches::Switch;
 use crate::document::templates::Hidden;
 use crate::limits::{DEEPEST_NESTING, MOST_PARAGRAPHS};
+use crate::text::note_numbers::raised;
 
 /// The most that the checker passes over between backticks.
 const LONGEST_CODE: usize = 80;
@@ -68,6 +69,7 @@ struct Context {
     is_inset: bool,
     role: Role,
     keeps_lines: bool,
+    is_raised: bool,
     /// As in what a CMS exports, whose paragraphs have no tags.
     blank_lines_part: bool,
 }
@@ -214,6 +216,7 @@ impl Walk<'_> {
         context.quoted |= name == "blockquote";
         context.linked |= name == "a";
         context.is_inset |= is_inset(name, value("class").unwrap_or_default());
+        context.is_raised |= name == "sup";
         context.keeps_lines |= name == "pre";
         context.blank_lines_part &= !holds_one_paragraph(name);
         match name {
@@ -362,10 +365,11 @@ impl Walk<'_> {
 
     fn push(&mut self, char: char, byte: Option<usize>, position: Position, context: Context) {
         let Text { block, quoted, role, linked, is_inset, is_preformatted } = &mut self.text;
-        block.push(char, byte, position);
+        let shown = if context.is_raised { raised(char) } else { char };
+        block.push(shown, byte.filter(|_| shown == char), position);
         (*quoted, *role, *is_preformatted) = (context.quoted, context.role, context.keeps_lines);
         *is_inset |= context.is_inset;
-        *linked += if context.linked { char.len_utf8() } else { 0 };
+        *linked += if context.linked { shown.len_utf8() } else { 0 };
         self.after_element = None;
     }
 

@@ -17,6 +17,8 @@ pub(super) enum Content {
     /// With its character references resolved.
     Text(String),
     LineBreak,
+    /// The start or the end of a `<sup>`.
+    Raised(bool),
     EndOfBlock {
         was_quoted: bool,
     },
@@ -129,6 +131,8 @@ impl Scanner {
         }
         if name == "br" {
             return Some(Content::LineBreak);
+        } else if name == "sup" && has_content && !self.tag_is_hidden {
+            return Some(Content::Raised(true));
         }
         if has_content
             && (self.tag_is_hidden || (is_unread(&name) && name != "button") || is_code(&name))
@@ -152,7 +156,7 @@ impl Scanner {
         }
         self.containers = self.containers.saturating_sub(is_among(CONTAINERS, name).into());
         self.quotes = self.quotes.saturating_sub((name == "blockquote").into());
-        end
+        end.or((name == "sup").then_some(Content::Raised(false)))
     }
 
     fn end_of_block(&self, name: &str) -> Option<Content> {

@@ -9,6 +9,7 @@ use crate::document::draft::{CLINGING_MASK, CODE_MASK, MASK, Section};
 use crate::document::switches::{self, Switch};
 use crate::document::templates::Hidden;
 use crate::document::warning::Log;
+use crate::text::note_numbers::raised;
 
 pub struct Masker<'a> {
     pub source: &'a str,
@@ -17,6 +18,7 @@ pub struct Masker<'a> {
     pub sections: Vec<Section>,
     hidden: Hidden,
     lines_may_be_paragraphs: bool,
+    is_raised: bool,
     /// The section so far, and the source's bytes that it stands for.
     text: String,
     bytes: Range<usize>,
@@ -32,6 +34,7 @@ impl<'a> Masker<'a> {
             hidden,
             // With no blank line at all, it may have a line for each paragraph, as plain text does.
             lines_may_be_paragraphs: !source.trim().lines().any(|line| line.trim().is_empty()),
+            is_raised: false,
             text: String::new(),
             bytes: 0..0,
         }
@@ -79,8 +82,8 @@ impl<'a> Masker<'a> {
             self.text.extend(repeat_n(MASK, markup));
         }
         let mask = if text.ends_with(char::is_whitespace) { MASK } else { CLINGING_MASK };
-        self.text
-            .extend(text.chars().chain(std::iter::repeat(mask)).take(spelling.chars().count()));
+        let shown = text.chars().map(|char| if self.is_raised { raised(char) } else { char });
+        self.text.extend(shown.chain(std::iter::repeat(mask)).take(spelling.chars().count()));
         self.bytes.end = bytes.end;
     }
 
@@ -108,6 +111,7 @@ impl<'a> Masker<'a> {
             match content {
                 Content::Text(_) => self.write_html_text(bytes),
                 Content::LineBreak => self.write("\n", bytes),
+                Content::Raised(is_raised) => self.is_raised = is_raised,
                 Content::Aside => self.write_aside(bytes),
                 Content::EndOfBlock { was_quoted } => {
                     self.quoted = quoted || was_quoted;
@@ -142,6 +146,7 @@ impl<'a> Masker<'a> {
     }
 
     pub fn end_section(&mut self) {
+        self.is_raised = false;
         // A switch that would be shown is no comment, and so does nothing.
         if let Some((bytes, _)) = switches::in_text(&self.text).first() {
             let before = self.text[..bytes.start].chars().count();
