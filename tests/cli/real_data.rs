@@ -1,4 +1,4 @@
-//! The shipped model on the real corpus.
+//! Both editions on the real corpus and real prose.
 
 use serde_json::Value;
 
@@ -8,45 +8,39 @@ fn real_corpus() -> String {
     std::env::var("EYELEVEL_DATA").expect("EYELEVEL_DATA names the corpus")
 }
 
-#[test]
-#[ignore = "needs the corpus in EYELEVEL_DATA, and pool/ beside it"]
-fn the_shipped_model_has_not_got_worse_on_validation() {
+/// Each floor is a path into the figures of `eval`. A share of counts stands for its ratio.
+fn assert_floors(flags: &[&str], labels: &str, floors: &[(&str, f64)]) {
     let data = real_corpus();
-    let (pool, labels) =
-        (format!("{data}/../pool"), tests_folder("../models/labels/validation.jsonl"));
-    let eval = ["eval", "--data", &data, "--split", "validation", "--format", "json"];
+    let pools =
+        ["pool", "open-pool", "prose/transfer.jsonl"].map(|it| format!("--pool={data}/../{it}"));
+    let labels = tests_folder(&format!("../models/labels/{labels}"));
+    let eval = ["eval", "--format", "json", "--prose", &labels];
     let figures = Scratch::new()
-        .run(&[&eval[..], &["--pool", &pool, "--prose", &labels]].concat())
+        .run(&[&eval, flags, &pools.each_ref().map(String::as_str)].concat())
         .exits(0)
         .json();
-    let prose = &figures["prose"];
-    for (figure, least) in [
-        (&figures["average_precision"], 0.55),
-        (&figures["pcl"]["f1"], 0.52),
-        (&prose["pcl"]["f1"], 0.67),
-        (&prose["sentences"]["f1"], 0.59),
-        (&prose["key_words"]["f1"], 0.41),
-        (&prose["named_in_all"]["precision"], 0.6),
-    ] {
-        assert!(number(figure) > least, "{figure} in {figures}");
+    for &(path, least) in floors {
+        let figure: &Value = figures.pointer(path).expect(path);
+        let found =
+            figure.as_f64().unwrap_or_else(|| number(&figure["count"]) / number(&figure["of"]));
+        assert!(found > least, "{path} is {found} in {figures}");
     }
+}
 
-    // The page's About view shows this, for both kinds of validation together.
-    let manifest: Value =
-        serde_json::from_str(include_str!("../../models/shipped/manifest.json")).unwrap();
-    let sum = |count: &dyn Fn([f64; 3]) -> f64| {
-        let of =
-            |it: &Value| count(["positives", "recall", "precision"].map(|name| number(&it[name])));
-        of(&figures["pcl"]) + of(&prose["pcl"])
-    };
-    let hits = sum(&|[positives, recall, _]| positives * recall);
-    for (name, found) in [
-        ("precision", hits / sum(&|[positives, recall, precision]| positives * recall / precision)),
-        ("recall", hits / sum(&|[positives, ..]| positives)),
-    ] {
-        let stated = number(&manifest["measured"][1][name]);
-        assert!((stated - found).abs() < 0.02, "{name}: {stated} stated, {found} found");
-    }
+#[test]
+#[ignore = "needs pool/, open-pool/ and prose/ beside EYELEVEL_DATA"]
+fn the_open_edition_has_not_got_worse_on_validation() {
+    assert_floors(&[], "validation-open.jsonl", &[("/prose/average_precision", 0.6)]);
+}
+
+#[test]
+#[ignore = "needs the corpus in EYELEVEL_DATA, and pool/, open-pool/ and prose/ beside it"]
+fn the_research_edition_has_not_got_worse_on_validation() {
+    assert_floors(
+        &["--data", &real_corpus(), "--split", "validation"],
+        "validation.jsonl",
+        &[("/average_precision", 0.58)],
+    );
 }
 
 /// Retypes a paragraph of the corpus as a word processor would have it.

@@ -132,15 +132,22 @@ fn real_data_of_saved_pages_keeps_its_articles() {
     };
     let mut with_more = Vec::new();
     for path in pages {
-        let read = phrases(saved_page("a.html", &std::fs::read(&path).unwrap(), false).text());
+        let source = std::fs::read_to_string(&path).unwrap();
+        let read = phrases(saved_page("a.html", source.as_bytes(), false).text());
         let article =
             phrases(&std::fs::read_to_string(path.with_extension("article.txt")).unwrap());
         let shared = read.intersection(&article).count();
         assert!(100 * shared > 85 * article.len(), "{path:?}: {shared} of {}", article.len());
-        with_more.extend((100 * shared < 90 * read.len()).then_some(path));
+        // The reference texts leave out some of their articles' figures.
+        let figures = source.split("<figure").skip(1).filter_map(|it| it.split_once("</figure>"));
+        let figures =
+            String::from_iter(figures.map(|(inside, _)| format!("<figure{inside}</figure>")));
+        let figures = phrases(saved_page("a.html", figures.as_bytes(), true).text());
+        let wanted = read.iter().filter(|&it| article.contains(it) || figures.contains(it)).count();
+        with_more.extend((100 * wanted < 90 * read.len()).then_some(path));
     }
-    // Two have many captions in their articles, which the reference texts leave out.
-    assert!(with_more.len() <= 2, "{with_more:?}");
+    // One has a gallery of captions in the middle of its article.
+    assert!(with_more.len() <= 1, "{with_more:?}");
 }
 
 proptest! {
