@@ -33,8 +33,8 @@ fn with_grades() -> Scratch {
                 Vec::from_iter(text.find("poor").map(|at| json!({"start": at, "end": at + 4})));
             let habit = if poor.is_empty() { "lecture" } else { "poor-souls" };
             let fault = json!({"start": start, "end": end, "categories": ["compassion"], "key_words": poor, "habit": habit, "cut": poor});
-            let reworded = (start > 0)
-                .then(|| json!({"start": 0, "end": start - 1, "text": "The council meets today."}));
+            let reworded =
+                (start > 0).then(|| json!({"start": 0, "end": start - 1, "text": PLAIN}));
             labels += &format!(
                 "{}\n",
                 json!({"id": id, "grade": grade, "sentences": [fault], "reworded": reworded})
