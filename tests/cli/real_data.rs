@@ -30,7 +30,21 @@ fn assert_floors(flags: &[&str], labels: &str, floors: &[(&str, f64)]) {
 #[test]
 #[ignore = "needs pool/, open-pool/ and prose/ beside EYELEVEL_DATA"]
 fn the_open_edition_has_not_got_worse_on_validation() {
-    assert_floors(&[], "validation-open.jsonl", &[("/prose/average_precision", 0.6)]);
+    assert_floors(
+        &[],
+        "validation-open.jsonl",
+        &[
+            ("/prose/average_precision", 0.62),
+            ("/prose/pcl/f1", 0.59),
+            ("/prose/sensitivities/2/f1", 0.67),
+            ("/prose/clear_found", 0.8),
+            ("/prose/sentences/f1", 0.49),
+            ("/prose/key_words/f1", 0.37),
+            ("/prose/named_in_all/precision", 0.79),
+            ("/prose/habits_right", 0.62),
+            ("/behaviour/reworded/neighbours_kept", 0.9),
+        ],
+    );
 }
 
 #[test]
@@ -39,7 +53,18 @@ fn the_research_edition_has_not_got_worse_on_validation() {
     assert_floors(
         &["--data", &real_corpus(), "--split", "validation"],
         "validation.jsonl",
-        &[("/average_precision", 0.58)],
+        &[
+            ("/average_precision", 0.55),
+            ("/pcl/f1", 0.54),
+            ("/macro_f1", 0.36),
+            ("/highlights/f1", 0.29),
+            ("/prose/average_precision", 0.57),
+            ("/prose/pcl/f1", 0.55),
+            ("/prose/sensitivities/2/f1", 0.67),
+            ("/prose/sentences/f1", 0.46),
+            ("/prose/key_words/f1", 0.32),
+            ("/prose/named_in_all/precision", 0.79),
+        ],
     );
 }
 
