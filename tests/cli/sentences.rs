@@ -80,6 +80,26 @@ fn a_run_goes_on_after_its_bundle_has_gained_such_a_head() {
 }
 
 #[test]
+fn a_run_with_frozen_layers_needs_the_version_of_the_edition_that_it_began_from() {
+    let scratch = Scratch::new();
+    scratch.copy("fixtures/formats/bundle-2", "open");
+    scratch.recipe("encoder = 'open'\nepochs = 8\nfrozen_layers = 1");
+    let mut broken = scratch.train("run", &["--checkpoint-every", "1"]).spawn().unwrap();
+    while !scratch.path("run/a/checkpoint.safetensors").exists() {
+        assert!(broken.try_wait().unwrap().is_none(), "it ended without a checkpoint");
+    }
+    broken.kill().and_then(|()| broken.wait()).unwrap();
+
+    std::fs::remove_dir_all(scratch.path("open")).unwrap();
+    scratch
+        .train("run", &[])
+        .finish()
+        .fails_with("put a copy of that release's models/open beside");
+    scratch.copy("fixtures/formats/bundle-2", "open");
+    scratch.train("run", &[]).finish().exits(0).says("Resuming");
+}
+
+#[test]
 fn a_damaged_part_of_the_weights_is_refused_by_name() {
     let scratch = Scratch::new();
     scratch.copy("fixtures/formats/bundle-2", "bundle");

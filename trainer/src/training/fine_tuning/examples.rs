@@ -160,7 +160,7 @@ pub fn warn_of_untaught_outputs(member: &str, settings: &Settings, rows: &[Row])
         ),
         (settings.span_weight > 0.0 && lacks(|it| !it.words.is_empty()), "spans", "highlights"),
         (settings.head().sentences && lacks(has_key_words), "key words", "key words"),
-        (settings.advice && lacks(has_advice), "habits", "habits and cuts"),
+        (settings.head().advice && lacks(has_advice), "habits", "habits and cuts"),
     ] {
         if is_untaught {
             terminal::warn_once(format!(

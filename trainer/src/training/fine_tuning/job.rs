@@ -22,6 +22,7 @@ use super::progress::Progress;
 use super::schedule::rate_share;
 use super::{continuation, rehearsal, validation};
 use crate::data::corpus::{Row, TrainingRows};
+use crate::system::bundles::Edition;
 use crate::system::{files, terminal};
 use crate::training::encoder::EncoderFiles;
 use crate::training::engine::Backend;
@@ -192,6 +193,10 @@ impl Job {
         Ok(added)
     }
 
+    pub fn rehearses(&self) -> bool {
+        self.rehearsed > 0
+    }
+
     pub fn identity(&self) -> &Identity {
         &self.identity
     }
@@ -219,6 +224,7 @@ impl Job {
         );
         let mut state = if folder.checkpoint().exists() {
             let checkpoint = Checkpoint::read(&folder.checkpoint())?;
+            self.expect_same_edition(&checkpoint.state, path)?;
             checkpoint.state.identity.expect_same(&self.identity, path)?;
             terminal::note(format_args!(
                 "Resuming `{}` after step {}",
@@ -246,6 +252,20 @@ impl Job {
             }
             None => Ok(Outcome::Interrupted),
         }
+    }
+
+    /// An edition's name outlives its weights, and a later one credits sources that the checkpoint lacks.
+    fn expect_same_edition(&self, state: &State, folder: &Path) -> Result<()> {
+        let settings = &self.identity.settings;
+        let needs_it = settings.freezes_any() || (state.may_rehearse && self.rehearses());
+        let is_new = self.origins.sources.iter().any(|it| it.open && !state.sources.contains(it));
+        ensure!(
+            !(needs_it && is_new && Edition::called(&settings.encoder).is_some()),
+            "{} holds a run from an earlier version of `{1}`; put a copy of that release's models/{1} beside the recipe, or choose another --out",
+            folder.display(),
+            settings.encoder
+        );
+        Ok(())
     }
 
     /// Takes the first steps of the run without saving anything, and returns each with its time.
@@ -385,10 +405,14 @@ impl Job {
     }
 }
 
-/// A recipe that is silent on `sentences` keeps a bundle's head of either kind.
+/// A recipe that is silent on `sentences` or `advice` keeps what a bundle's head has of them.
 fn head(settings: &Settings, bundle: Option<&Manifest>) -> HeadConfig {
-    let is_silent = settings.sentences.is_none() && settings.head() == HeadConfig::default();
+    let mut head = settings.head();
+    let is_silent = settings.sentences.is_none() && head == HeadConfig::default();
     let theirs = bundle.map(|bundle| &bundle.members[0].architecture);
-    let kept = theirs.filter(|it| is_silent && it.head.sentences && it.pooling == settings.pooling);
-    kept.map_or(settings.head(), |theirs| theirs.head)
+    if let Some(theirs) = theirs.filter(|it| it.head.sentences && it.pooling == settings.pooling) {
+        head.sentences |= is_silent;
+        head.advice |= head.sentences && settings.advice.is_none() && theirs.head.advice;
+    }
+    head
 }

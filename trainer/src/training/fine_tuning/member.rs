@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use eyelevel_core::HeadConfig;
 use eyelevel_core::bundle::Source;
 
 use super::checkpoint::Checkpoint;
@@ -128,8 +129,12 @@ impl Sources<'_> {
             earlier = FinishedRun::open(&path)?;
         }
         let (mut job, teaching) = self.job(name, settings, earlier.as_ref())?;
-        if began_without_sentences(job.identity(), &folder)? {
-            let plain = Settings { sentences: Some(false), ..settings.clone() };
+        if let Some(head) = earlier_head(&job, &folder)? {
+            let plain = Settings {
+                sentences: Some(head.sentences),
+                advice: Some(head.advice),
+                ..settings.clone()
+            };
             job = self.job(name, &plain, earlier.as_ref())?.0.recorded_as(settings.clone());
         }
         if let Some(Teaching { name: teachers, .. }) = teaching {
@@ -185,21 +190,25 @@ impl Sources<'_> {
     }
 }
 
-/// Whether the folder's run began from an earlier version of a bundle that now scores sentences, as both editions do.
-/// It can go on unless it has frozen layers, which its checkpoint lacks.
-fn began_without_sentences(wanted: &Identity, folder: &Folder) -> Result<bool> {
-    let Identity { settings, architecture, .. } = wanted;
-    if !architecture.head.sentences || settings.sentences.is_some() {
-        return Ok(false);
+/// The head of the folder's run, if that began from an earlier version of a bundle whose head has grown since.
+/// It can go on unless it needs that version for frozen parameters or for rehearsal.
+fn earlier_head(job: &Job, folder: &Folder) -> Result<Option<HeadConfig>> {
+    let Identity { settings, architecture, .. } = job.identity();
+    if architecture.head == settings.head() {
+        return Ok(None);
     }
     let stored = match FinishedRun::open(&folder.path)? {
         Some(run) => run.record.identity,
-        None if folder.checkpoint().exists() && settings.frozen_layers == 0 => {
-            Checkpoint::read(&folder.checkpoint())?.state.identity
+        None if folder.checkpoint().exists() && !settings.freezes_any() => {
+            let state = Checkpoint::read(&folder.checkpoint())?.state;
+            if state.may_rehearse && job.rehearses() {
+                return Ok(None);
+            }
+            state.identity
         }
-        None => return Ok(false),
+        None => return Ok(None),
     };
-    Ok(!stored.architecture.head.sentences)
+    Ok(Some(stored.architecture.head).filter(|head| *head != architecture.head))
 }
 
 /// Makes a sweep's best trial the member's own run. The record goes last, as in any run.

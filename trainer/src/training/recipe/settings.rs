@@ -101,8 +101,9 @@ pub struct Settings {
     /// If unset, a run rehearses when it adapts a bundle to a newsroom's labels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearse: Option<u16>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub advice: bool,
+    /// If unset, as in the bundle that the run starts from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_weight: Option<f32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -222,7 +223,7 @@ impl Default for Settings {
             negatives_in_turn: false,
             open: None,
             rehearse: None,
-            advice: false,
+            advice: None,
             exit_weight: None,
             rounded: false,
         }
@@ -255,6 +256,11 @@ impl Settings {
         Some(Source::open(name, self.open.as_ref()?.get(name)?))
     }
 
+    /// Whether a checkpoint lacks some parameters, which must then come from the same encoder again.
+    pub fn freezes_any(&self) -> bool {
+        self.freeze_embeddings || self.frozen_layers > 0
+    }
+
     pub fn gold_share(&self) -> f32 {
         self.gold_share.unwrap_or(0.5)
     }
@@ -267,7 +273,7 @@ impl Settings {
         let mut head = HeadConfig::default();
         head.features = if self.features { features::COUNT } else { 0 };
         (head.capsules, head.hidden_layer) = (self.capsules, self.hidden_layer);
-        (head.sentences, head.advice) = (self.sentences == Some(true), self.advice);
+        (head.sentences, head.advice) = (self.sentences == Some(true), self.advice == Some(true));
         head
     }
 
@@ -305,7 +311,7 @@ impl Settings {
             negatives_in_turn: false,
             open: None,
             rehearse: None,
-            advice: false,
+            advice: None,
             exit_weight: None,
             ..*self
         }
