@@ -59,6 +59,19 @@ impl Scores {
             .collect()
     }
 
+    /// A stray word of a clean sentence can score high, and differently on each backend. The order within a sentence,
+    /// which is all that highlights go by, stays as it is.
+    #[cfg(feature = "model")]
+    pub(crate) fn with_words_weighed_by_sentence(mut self) -> Self {
+        for SentenceScores { words, pcl, .. } in &self.sentences {
+            self.words[words.clone()]
+                .iter_mut()
+                .flat_map(|word| &mut word.0)
+                .for_each(|score| *score *= pcl);
+        }
+        self
+    }
+
     fn mean(members: &[&Self]) -> Self {
         let mean = |score: &dyn Fn(&Self) -> f32| {
             members.iter().map(|member| score(member)).sum::<f32>() / members.len().max(1) as f32

@@ -100,7 +100,7 @@ test("a new model replaces the one that is kept, and a cut-off, corrupt or stall
     await assertMatchesNative(page, SAMPLE, TINY);
   }
   await eventually(() => finish());
-  await page.locator("footer", { hasText: "eyelevel-minilm" }).waitFor();
+  await page.locator("footer", { hasText: "eyelevel-open" }).waitFor();
   await settled(page);
   await assertMatchesNative(page, SAMPLE, OPEN);
 });

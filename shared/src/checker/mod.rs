@@ -176,11 +176,22 @@ impl Checker {
     }
 
     /// The members' mean scores for each paragraph, calibrated. They are from every layer, whatever exits there are.
+    /// If the model scores sentences, a word's category scores are multiplied by its sentence's score.
     pub async fn score(&self, paragraphs: &[Canonical]) -> Result<Vec<Scores>> {
         self.score_with_exits(paragraphs, &[]).await
     }
 
     async fn score_with_exits(
+        &self,
+        paragraphs: &[Canonical],
+        exits: &[Exit],
+    ) -> Result<Vec<Scores>> {
+        let scores = self.network_scores(paragraphs, exits).await?;
+        Ok(scores.into_iter().map(Scores::with_words_weighed_by_sentence).collect())
+    }
+
+    /// As a bundle's probes record them.
+    async fn network_scores(
         &self,
         paragraphs: &[Canonical],
         exits: &[Exit],

@@ -44,7 +44,7 @@ impl Checker {
                 highest_by_word(&scores).map(|score| format!("{score:.3}")).collect();
             WordProbe { text, score: scores.pcl, words: words.join(" ") }
         };
-        Ok(longest.into_values().zip(self.score(&texts).await?).map(probe).collect())
+        Ok(longest.into_values().zip(self.network_scores(&texts, &[]).await?).map(probe).collect())
     }
 
     /// Runs the longest probe that fits in every place of a pass of this shape, which has shaders of its own.
