@@ -9,7 +9,7 @@ fn real_corpus() -> String {
 }
 
 /// Each floor is a path into the figures of `eval`. A share of counts stands for its ratio.
-fn assert_floors(flags: &[&str], labels: &str, floors: &[(&str, f64)]) {
+fn assert_floors(folder: &str, flags: &[&str], labels: &str, floors: &[(&str, f64)]) {
     let data = real_corpus();
     let pools =
         ["pool", "open-pool", "prose/transfer.jsonl"].map(|it| format!("--pool={data}/../{it}"));
@@ -25,12 +25,22 @@ fn assert_floors(flags: &[&str], labels: &str, floors: &[(&str, f64)]) {
             figure.as_f64().unwrap_or_else(|| number(&figure["count"]) / number(&figure["of"]));
         assert!(found > least, "{path} is {found} in {figures}");
     }
+
+    // The manifest states these.
+    let manifest = std::fs::read(tests_folder(&format!("../models/{folder}/manifest.json")));
+    let manifest: Value = serde_json::from_slice(&manifest.unwrap()).unwrap();
+    for name in ["precision", "recall"] {
+        let [stated, found] =
+            [&manifest["measured"][1], &figures["prose"]["pcl"]].map(|it| number(&it[name]));
+        assert!((stated - found).abs() < 0.02, "{name}: {stated} stated, {found} found");
+    }
 }
 
 #[test]
 #[ignore = "needs pool/, open-pool/ and prose/ beside EYELEVEL_DATA"]
 fn the_open_edition_has_not_got_worse_on_validation() {
     assert_floors(
+        "open",
         &[],
         "validation-open.jsonl",
         &[
@@ -51,6 +61,7 @@ fn the_open_edition_has_not_got_worse_on_validation() {
 #[ignore = "needs the corpus in EYELEVEL_DATA, and pool/, open-pool/ and prose/ beside it"]
 fn the_research_edition_has_not_got_worse_on_validation() {
     assert_floors(
+        "shipped",
         &["--data", &real_corpus(), "--split", "validation"],
         "validation.jsonl",
         &[
