@@ -63,17 +63,42 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     lanes.into_iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
+/// Applies `function` to each value. Its constants are hidden from the compiler, since V8 would build each anew in
+/// every round of the loop.
+#[inline(always)]
+fn map_in_place<const N: usize>(
+    values: &mut [f32],
+    constants: [f32; N],
+    function: impl Fn(f32, [f32; N]) -> f32,
+) {
+    let constants = std::hint::black_box(constants);
+    for value in values {
+        *value = function(*value, constants);
+    }
+}
+
+const EXP: [f32; 10] =
+    [-40.0, LOG2_E, LN_2, ROUNDER, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0];
+
+#[inline(always)]
+fn exp_with(x: f32, [least, log2_e, ln_2, rounder, one, c2, c3, c4, c5, c6]: [f32; 10]) -> f32 {
+    let x = larger(x, least);
+    let rounded = x * log2_e + rounder;
+    let r = x - (rounded - rounder) * ln_2;
+    let taylor = one + r * (one + r * (c2 + r * (c3 + r * (c4 + r * (c5 + r * c6)))));
+    taylor * f32::from_bits((rounded.to_bits() << 23).wrapping_add(one.to_bits()))
+}
+
 /// For `x` up to 0. It stops falling early, because subnormal numbers are slow to compute with.
 #[inline(always)]
-pub(super) fn exp(x: f32) -> f32 {
-    let x = larger(x, -40.0);
-    let rounded = x * LOG2_E + ROUNDER;
-    let r = x - (rounded - ROUNDER) * LN_2;
-    let taylor = 1.0
-        + r * (1.0
-            + r * (1.0 / 2.0
-                + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0 + r * (1.0 / 720.0))))));
-    taylor * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+fn exp(x: f32) -> f32 {
+    exp_with(x, EXP)
+}
+
+/// [`exp`] of each.
+#[inline(always)]
+pub(super) fn exp_each(values: &mut [f32]) {
+    map_in_place(values, EXP, exp_with);
 }
 
 /// The exact GELU and its derivative, with erf by Abramowitz and Stegun's formula 7.1.26.
@@ -88,15 +113,24 @@ pub fn gelu_with_slope(x: f32) -> (f32, f32) {
     (x * share_below, share_below + x * bell * (0.5 * FRAC_2_SQRT_PI * FRAC_1_SQRT_2))
 }
 
-/// GELU alone, in half the operations: the normal distribution as a rational function, fitted by
+/// GELU alone, of each value, in half the operations: the normal distribution as a rational function, fitted by
 /// minimax to within 1e-6.
 #[inline(always)]
-pub fn gelu(x: f32) -> f32 {
-    let near = larger(x, -4.6);
-    let near = if 4.6 < near { 4.6 } else { near };
-    let u = near * near;
-    let odd = near * (0.398_940_8 + u * (0.027_287_95 + u * (0.003_822_415 + u * 3.319_578e-5)));
-    x * (0.5 + odd / (1.0 + u * (0.235_075_5 + u * (0.023_731_28 + u * 0.001_163_33))))
+pub fn gelu(values: &mut [f32]) {
+    let [a0, a1, a2, a3] = [0.398_940_8, 0.027_287_95, 0.003_822_415, 3.319_578e-5];
+    let [b0, b1, b2, b3] = [1.0, 0.235_075_5, 0.023_731_28, 0.001_163_33];
+    map_in_place(
+        values,
+        [-4.6, 4.6, 0.5, a0, a1, a2, a3, b0, b1, b2, b3],
+        #[inline(always)]
+        |x, [least, most, half, a0, a1, a2, a3, b0, b1, b2, b3]| {
+            let near = larger(x, least);
+            let near = if most < near { most } else { near };
+            let u = near * near;
+            let odd = near * (a0 + u * (a1 + u * (a2 + u * a3)));
+            x * (half + odd / (b0 + u * (b1 + u * (b2 + u * b3))))
+        },
+    );
 }
 
 /// Replaces `row` by the softmax of `row * scale`.
@@ -172,7 +206,9 @@ mod tests {
     #[test]
     fn the_quick_gelu_follows_the_exact_one() {
         for x in (-3000..3000).map(|step| step as f32 * 0.01) {
-            assert!((gelu(x) - gelu_with_slope(x).0).abs() <= 2e-6 * x.abs(), "at {x}");
+            let mut quick = [x];
+            gelu(&mut quick);
+            assert!((quick[0] - gelu_with_slope(x).0).abs() <= 2e-6 * x.abs(), "at {x}");
         }
     }
 

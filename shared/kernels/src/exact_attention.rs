@@ -3,8 +3,10 @@
 //! Each lane of a vector is a query. So the softmax needs no sums across lanes, whose order would depend on the
 //! vectors' width.
 
-use super::elementwise::{exp, larger};
-use super::simd::{MOST_COLUMNS, Simd, with_simd};
+use wide::f32x4;
+
+use super::elementwise::exp_each;
+use super::simd::{Line, MOST_COLUMNS, Simd, with_simd};
 
 /// Rows in a tile of either product.
 const ROWS: usize = 4;
@@ -37,109 +39,132 @@ fn attend_with<S: Simd>(
 ) {
     let width = output.len() / tokens;
     let (depth, stride) = (width / heads, 3 * width);
-    let [mut queries, mut shares, mut mixed, mut keys, mut values] = [
-        depth * S::COLUMNS,
-        tokens.next_multiple_of(ROWS) * S::COLUMNS,
-        depth.next_multiple_of(ROWS) * S::COLUMNS,
-        tokens.next_multiple_of(ROWS) * depth,
-        depth.next_multiple_of(ROWS) * tokens,
-    ]
-    .map(|length| vec![0.0; length]);
+    let lengths = [depth, tokens.next_multiple_of(ROWS), depth.div_ceil(S::COLUMNS) * tokens];
+    let mut buffers = lengths.map(|rows| vec![Line::default(); (rows * S::COLUMNS).div_ceil(16)]);
+    let [queries, shares, values] = buffers.each_mut().map(|it| bytemuck::cast_slice_mut(it));
 
     for head in 0..heads {
+        // Past the last token, it stands in for the padding.
         let part = |token: usize, third: usize| {
-            &projected[token * stride + third * width + head * depth..][..depth]
+            &projected[token.min(tokens - 1) * stride + third * width + head * depth..][..depth]
         };
         for token in 0..tokens {
-            let strip = &mut keys.as_chunks_mut::<ROWS>().0[token / ROWS * depth..];
-            strip.iter_mut().zip(part(token, 1)).for_each(|(to, &key)| to[token % ROWS] = key);
-            let (whole, rest) = part(token, 2).as_chunks::<ROWS>();
-            let strips = values.as_chunks_mut::<ROWS>().0;
-            for (strip, &some) in whole.iter().enumerate() {
-                strips[strip * tokens + token] = some;
-            }
-            for (row, &value) in rest.iter().enumerate() {
-                strips[whole.len() * tokens + token][row] = value;
+            for (panel, some) in part(token, 2).chunks(S::COLUMNS).enumerate() {
+                let to = &mut values[(panel * tokens + token) * S::COLUMNS..];
+                simd.store_row(simd.load_row(some), to);
             }
         }
-
         for first in (0..tokens).step_by(S::COLUMNS) {
-            let panel = (0..S::COLUMNS).zip(first..tokens);
-            for (lane, token) in panel.clone() {
-                let steps = queries.chunks_exact_mut(S::COLUMNS).zip(part(token, 0));
-                steps.for_each(|(to, query)| to[lane] = query * scale);
+            let own = first..tokens.min(first + S::COLUMNS);
+            for token in own.clone().step_by(ROWS) {
+                let rows = std::array::from_fn(|row| part(token + row, 0));
+                turn::<S>(rows, scale, &mut queries[token - first..]);
             }
-            multiply(simd, &keys, &queries, &mut shares);
+            for token in (0..tokens).step_by(ROWS) {
+                let keys = std::array::from_fn(|row| part(token + row, 1));
+                score(simd, keys, queries, &mut shares[token * S::COLUMNS..]);
+            }
             let shares = &mut shares[..tokens * S::COLUMNS];
             if let Some(bias) = bias {
                 let length = (bias.len() / heads).isqrt();
-                for (lane, token) in panel.clone() {
+                for (lane, token) in own.clone().enumerate() {
                     let steps = shares
                         .chunks_exact_mut(S::COLUMNS)
                         .zip(&bias[(head * length + token) * length..]);
                     steps.for_each(|(to, bias)| to[lane] += bias);
                 }
             }
-            let sums = exponentiate::<S>(shares);
-            multiply(simd, &values, shares, &mut mixed);
-            for (lane, token) in panel {
-                let (to, share) =
-                    (&mut output[token * width + head * depth..][..depth], sums[lane].recip());
-                to.iter_mut()
-                    .zip(mixed.chunks_exact(S::COLUMNS))
-                    .for_each(|(to, row)| *to = row[lane] * share);
-            }
-        }
-    }
-}
+            let factors = exponentiate(simd, shares);
 
-/// The softmax down each column, but for the division. Returns the sums to divide by.
-#[inline(always)]
-fn exponentiate<S: Simd>(scores: &mut [f32]) -> Queries {
-    let (mut largest, mut sums) = ([f32::MIN; MOST_COLUMNS], [0.0; MOST_COLUMNS]);
-    for row in scores.chunks_exact(S::COLUMNS) {
-        for lane in 0..S::COLUMNS {
-            largest[lane] = larger(largest[lane], row[lane]);
-        }
-    }
-    for row in scores.chunks_exact_mut(S::COLUMNS) {
-        for lane in 0..S::COLUMNS {
-            row[lane] -= largest[lane];
-        }
-    }
-    for score in scores.iter_mut() {
-        *score = exp(*score);
-    }
-    for row in scores.chunks_exact(S::COLUMNS) {
-        for lane in 0..S::COLUMNS {
-            sums[lane] += row[lane];
-        }
-    }
-    sums
-}
-
-/// `[strips, depth, ROWS]` times `[depth, S::COLUMNS]`.
-#[inline(always)]
-fn multiply<S: Simd>(simd: S, left: &[f32], right: &[f32], output: &mut [f32]) {
-    let strips = left.as_chunks::<ROWS>().0.chunks_exact(right.len() / S::COLUMNS);
-    for (strip, output) in strips.zip(output.chunks_exact_mut(ROWS * S::COLUMNS)) {
-        let mut sums = [[simd.splat(0.0); 2]; ROWS];
-        for (left, right) in strip.iter().zip(right.chunks_exact(S::COLUMNS)) {
-            let halves = simd.load_row(right);
-            for row in 0..ROWS {
-                for half in 0..2 {
-                    sums[row][half] = simd.multiply_then_add(
-                        simd.splat(left[row]),
-                        halves[half],
-                        sums[row][half],
-                    );
+            let panels = values.chunks_exact(tokens * S::COLUMNS);
+            for (start, values) in (0..depth).step_by(S::COLUMNS).zip(panels) {
+                let columns = head * depth + start..head * depth + depth.min(start + S::COLUMNS);
+                for (strip, token) in own.clone().step_by(ROWS).enumerate() {
+                    let left = shares.chunks_exact(S::COLUMNS).map(|row| row.as_chunks().0[strip]);
+                    for (token, sums) in (token..own.end).zip(tile(simd, left, values)) {
+                        let factor = simd.splat(factors[token - first]);
+                        let mixed =
+                            [simd.multiply(sums[0], factor), simd.multiply(sums[1], factor)];
+                        simd.store_row(mixed, &mut output[token * width..][columns.clone()]);
+                    }
                 }
             }
         }
-        for (sums, to) in sums.into_iter().zip(output.chunks_exact_mut(S::COLUMNS)) {
-            simd.store_row(sums, to);
+    }
+}
+
+/// Four keys times a panel of queries.
+#[inline(always)]
+fn score<S: Simd>(simd: S, [a, b, c, d]: [&[f32]; ROWS], queries: &[f32], scores: &mut [f32]) {
+    let left = a.iter().zip(b).zip(c).zip(d).map(|(((&a, &b), &c), &d)| [a, b, c, d]);
+    let rows = scores[..ROWS * S::COLUMNS].chunks_exact_mut(S::COLUMNS);
+    for (sums, to) in tile(simd, left, queries).into_iter().zip(rows) {
+        simd.store_row(sums, to);
+    }
+}
+
+/// Scales four rows, and makes them the first columns of `[depth, S::COLUMNS]`.
+#[inline(always)]
+fn turn<S: Simd>(rows: [&[f32]; ROWS], scale: f32, panel: &mut [f32]) {
+    let whole = rows[0].len() / 4 * 4;
+    for at in (0..whole).step_by(4) {
+        let square = rows.map(|row| f32x4::from_array(row[at..].as_chunks().0[0]) * scale);
+        for (at, column) in (at..).zip(f32x4::transpose(square)) {
+            panel[at * S::COLUMNS..][..ROWS].copy_from_slice(&column.to_array());
         }
     }
+    for at in whole..rows[0].len() {
+        panel[at * S::COLUMNS..][..ROWS].copy_from_slice(&rows.map(|row| row[at] * scale));
+    }
+}
+
+/// The softmax down each column, but for the division. Returns the factors that stand for it.
+///
+/// In explicit vectors, because the compiler's own run down the columns, with gathers.
+#[inline(always)]
+fn exponentiate<S: Simd>(simd: S, scores: &mut [f32]) -> Queries {
+    let (mut largest, mut sums) = ([simd.splat(f32::MIN); 2], [simd.splat(0.0); 2]);
+    for row in scores.chunks_exact(S::COLUMNS) {
+        let [low, high] = simd.load_row(row);
+        largest = [simd.larger(largest[0], low), simd.larger(largest[1], high)];
+    }
+    let minus = simd.splat(-1.0);
+    let shifts = [simd.multiply(largest[0], minus), simd.multiply(largest[1], minus)];
+    for row in scores.chunks_exact_mut(S::COLUMNS) {
+        let [low, high] = simd.load_row(row);
+        simd.store_row([simd.add(low, shifts[0]), simd.add(high, shifts[1])], row);
+    }
+    exp_each(scores);
+    for row in scores.chunks_exact(S::COLUMNS) {
+        let [low, high] = simd.load_row(row);
+        sums = [simd.add(sums[0], low), simd.add(sums[1], high)];
+    }
+    let mut factors = [1.0; MOST_COLUMNS];
+    simd.store_row(sums, &mut factors);
+    for factor in &mut factors {
+        *factor = factor.recip();
+    }
+    factors
+}
+
+/// `[depth, ROWS]`, transposed, times `[depth, S::COLUMNS]`.
+#[inline(always)]
+fn tile<S: Simd>(
+    simd: S,
+    left: impl Iterator<Item = [f32; ROWS]>,
+    right: &[f32],
+) -> [[S::Floats; 2]; ROWS] {
+    let mut sums = [[simd.splat(0.0); 2]; ROWS];
+    for (left, right) in left.zip(right.chunks_exact(S::COLUMNS)) {
+        let halves = simd.load_row(right);
+        for row in 0..ROWS {
+            for half in 0..2 {
+                sums[row][half] =
+                    simd.multiply_then_add(simd.splat(left[row]), halves[half], sums[row][half]);
+            }
+        }
+    }
+    sums
 }
 
 #[cfg(test)]

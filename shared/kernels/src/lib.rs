@@ -29,5 +29,5 @@ pub use exact_attention::attend;
 pub use float_product::{Panels, View};
 pub use int8_matrix::Int8Matrix;
 pub use int16_product::Int16Panels;
-pub use packed::{PackedMatrix, Product, pack};
+pub use packed::{PackedMatrix, Product, pack, pack_fine};
 pub use simd::vectorized;

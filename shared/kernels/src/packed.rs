@@ -21,7 +21,12 @@ pub type PackedMatrix = Box<dyn Product>;
 
 /// Lays a matrix out for the fastest product that this processor has.
 pub fn pack(matrix: &Int8Matrix) -> PackedMatrix {
-    byte_matrices(matrix).next().unwrap_or_else(|| Box::new(WidenedMatrix::new(matrix)))
+    byte_matrices(matrix).next().unwrap_or_else(|| pack_fine(matrix))
+}
+
+/// The same for a slower product, which rounds its inputs to 16 bits and not 7.
+pub fn pack_fine(matrix: &Int8Matrix) -> PackedMatrix {
+    Box::new(WidenedMatrix::new(matrix))
 }
 
 /// The matrix for each way of multiplying bytes here, the fastest first.

@@ -116,9 +116,18 @@ impl<D: ByteDot> ByteMatrix<D> {
         for (start, panel) in (0..outputs).step_by(Self::COLUMNS).zip(panels) {
             let rows = output.chunks_mut(D::ROWS * outputs).zip(strips.steps.chunks(D::ROWS));
             for (strip, (output, steps)) in strips.spans.chunks_exact(spans * D::ROWS).zip(rows) {
-                let mut totals = [[simd.splat_int(0); 2]; MOST_ROWS];
-                // Kept in memory, which leaves the registers to the sums.
-                self.tile(strip, panel, std::hint::black_box(&mut totals));
+                let zeros = [simd.splat_int(0); 2];
+                let (mut few, mut many);
+                let totals = if D::HOLDS_WEIGHTS {
+                    many = [zeros; ROWS_AT_ONCE];
+                    self.tall_tile(strip, panel, &mut many[..steps.len()]);
+                    &many[..]
+                } else {
+                    few = [zeros; MOST_ROWS];
+                    // Kept in memory, which leaves the registers to the sums.
+                    self.tile(strip, panel, std::hint::black_box(&mut few));
+                    &few[..]
+                };
                 let (scales, bias) = (
                     simd.load_row(&self.scales[start..][..Self::COLUMNS]),
                     simd.load_row(&bias[start..][..Self::COLUMNS]),
@@ -136,18 +145,46 @@ impl<D: ByteDot> ByteMatrix<D> {
         }
     }
 
+    /// Line `at` of a block.
+    #[inline(always)]
+    fn load(&self, block: &[i32], at: usize) -> [Ints<D>; 2] {
+        let (simd, pairs) = (self.dot.simd(), bytemuck::cast_slice(&block[at * Self::COLUMNS..]));
+        [simd.load_pairs(pairs), simd.load_pairs(&pairs[Self::COLUMNS..])]
+    }
+
+    /// [`Self::tile`] with the loops the other way round.
+    #[inline(always)]
+    fn tall_tile(&self, strip: &[Rounded], panel: &[i32], totals: &mut [[Ints<D>; 2]]) {
+        let (dot, simd) = (self.dot, self.dot.simd());
+        for (rows, span) in strip.chunks_exact(D::ROWS).zip(panel.chunks_exact(Self::SPAN_WORDS)) {
+            for (block, words) in (0..D::BLOCKS).zip(span.chunks_exact(Self::BLOCK_WORDS)) {
+                let [start, weights @ ..]: [_; 1 + DEPTH / 4] =
+                    std::array::from_fn(|at| self.load(words, at));
+                for (row, totals) in rows.iter().zip(totals.iter_mut()) {
+                    let mut sums = start;
+                    for (step, weights) in weights.iter().enumerate() {
+                        let inputs = simd.splat_int(row.words[step * D::BLOCKS + block]);
+                        for half in 0..2 {
+                            sums[half] = dot.multiply_bytes(inputs, weights[half], sums[half]);
+                        }
+                    }
+                    let multipliers = simd.splat_int(row.multipliers[block]);
+                    for half in 0..2 {
+                        totals[half] = dot.scale_add(sums[half], multipliers, totals[half]);
+                    }
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn tile(&self, strip: &[Rounded], panel: &[i32], totals: &mut [[Ints<D>; 2]; MOST_ROWS]) {
         let (dot, simd) = (self.dot, self.dot.simd());
-        let load = |words: &[i32]| {
-            let pairs = bytemuck::cast_slice(words);
-            [simd.load_pairs(pairs), simd.load_pairs(&pairs[Self::COLUMNS..])]
-        };
         for (rows, span) in strip.chunks_exact(D::ROWS).zip(panel.chunks_exact(Self::SPAN_WORDS)) {
             for (block, words) in (0..D::BLOCKS).zip(span.chunks_exact(Self::BLOCK_WORDS)) {
-                let mut sums = [load(words); MOST_ROWS];
+                let mut sums = [self.load(words, 0); MOST_ROWS];
                 for step in 0..D::STEPS {
-                    let weights = load(&words[(1 + step) * Self::COLUMNS..]);
+                    let weights = self.load(words, 1 + step);
                     for row in 0..D::ROWS {
                         let inputs = simd.splat_int(rows[row].words[step * D::BLOCKS + block]);
                         for half in 0..2 {

@@ -13,6 +13,8 @@ impl<const HALVES: bool, const ZERO: u8> ByteDot for Plain<HALVES, ZERO> {
     const HALVES: bool = HALVES;
     const ZERO: u8 = ZERO;
     const ROWS: usize = 3;
+    // As in WebAssembly.
+    const HOLDS_WEIGHTS: bool = !HALVES && ZERO != 0;
 
     fn simd(self) -> Baseline {
         Baseline

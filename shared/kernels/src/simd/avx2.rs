@@ -59,6 +59,11 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn larger(self, a: __m256, b: __m256) -> __m256 {
+        unsafe { _mm256_max_ps(a, b) }
+    }
+
+    #[inline(always)]
     fn multiply_add(self, a: __m256, b: __m256, sum: __m256) -> __m256 {
         unsafe { _mm256_fmadd_ps(a, b, sum) }
     }

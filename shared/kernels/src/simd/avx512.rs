@@ -63,6 +63,11 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn larger(self, a: __m512, b: __m512) -> __m512 {
+        unsafe { _mm512_max_ps(a, b) }
+    }
+
+    #[inline(always)]
     fn multiply_add(self, a: __m512, b: __m512, sum: __m512) -> __m512 {
         unsafe { _mm512_fmadd_ps(a, b, sum) }
     }

@@ -40,6 +40,11 @@ impl Simd for Baseline {
     }
 
     #[inline(always)]
+    fn larger(self, a: f32x4, b: f32x4) -> f32x4 {
+        a.fast_max(b)
+    }
+
+    #[inline(always)]
     fn multiply_add(self, a: f32x4, b: f32x4, sum: f32x4) -> f32x4 {
         a * b + sum
     }

@@ -12,6 +12,8 @@ pub trait ByteDot: Copy + Send + Sync + 'static {
     const ZERO: u8;
     /// In a tile: as many as leave registers for the operands.
     const ROWS: usize;
+    /// Whether the registers hold a block's weights while many rows pass. Otherwise they hold a tile's sums.
+    const HOLDS_WEIGHTS: bool = false;
 
     fn simd(self) -> Self::Simd;
 

@@ -52,6 +52,7 @@ pub trait Simd: Copy {
     fn store(self, values: Self::Floats, to: &mut [f32]);
     fn multiply(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     fn add(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
+    fn larger(self, a: Self::Floats, b: Self::Floats) -> Self::Floats;
     /// Fused where the instruction set can, so the last bit differs between them.
     fn multiply_add(self, a: Self::Floats, b: Self::Floats, sum: Self::Floats) -> Self::Floats;
 

@@ -24,7 +24,9 @@ impl<const HALVES: bool> ByteDot for RelaxedDot<HALVES> {
     type Simd = Baseline;
     const HALVES: bool = HALVES;
     const ZERO: u8 = 64;
-    const ROWS: usize = 4;
+    const ROWS: usize = if HALVES { 4 } else { 48 };
+    // V8 spills a tile's sums. Halves have too many weights in a block to hold.
+    const HOLDS_WEIGHTS: bool = !HALVES;
 
     #[inline(always)]
     fn simd(self) -> Baseline {

@@ -57,11 +57,7 @@ impl Kernels for Int8Kernels {
             expand.weight.apply(input, &inner_bias, &mut inner);
             vectorized(
                 #[inline(always)]
-                || {
-                    for value in &mut inner {
-                        *value = gelu(*value);
-                    }
-                },
+                || gelu(&mut inner),
             );
             contract.weight.apply(&inner, &bias, output);
         }
