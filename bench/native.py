@@ -12,23 +12,31 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import product
+from itertools import accumulate, product
 from pathlib import Path
 from typing import Any
 
 import numpy
 import onnxruntime
 
-PARAGRAPHS = 1000
+TOKENS = 56_000
 # For finding the peer's fastest setting.
-TRIAL_PARAGRAPHS = 160
-SENTENCE = "These poor souls need our help to find hope again."
+TRIAL_TOKENS = 9_000
 
 
 def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def first(paragraphs: list[Any], tokens: int) -> list[Any]:
+    totals = accumulate(sum(map(len, own["windows"])) for own in paragraphs)
+    return [own for own, total in zip(paragraphs, totals) if total <= tokens]
+
+
+def windows(paragraphs: list[Any]) -> list[list[int]]:
+    return [ids for paragraph in paragraphs for ids in paragraph["windows"]]
 
 
 def check(command: list[str], text: str) -> bytes:
@@ -73,31 +81,45 @@ def expect_same_network(eyelevel: str, inputs: Path, paragraphs: list[Any]) -> N
     for model in inputs.glob("onnx/fp32-*.onnx"):
         session = onnxruntime.InferenceSession(model)
         for own, ours in zip(paragraphs, report["documents"][0]["paragraphs"]):
-            verdicts = session.run(None, {"ids": numpy.array([own["ids"]])})[0]
+            verdicts = session.run(None, {"ids": numpy.array(own["windows"])})[0]
             logit = verdicts[0, 1:-1, 0].mean()
             score = 1 / (1 + numpy.exp(-line["slope"] * logit - line["intercept"]))
             if abs(score - ours["score"]) > 0.03:
                 sys.exit(f"{model} gives {score}, and we give {ours['score']}")
 
 
+def time_cold_start(eyelevel: str, models: list[Path], one: Any, threads: int) -> None:
+    """The peer's time is without that of starting Python and importing it."""
+
+    def load_and_run(model: Path) -> None:
+        peer(model, one["windows"], 1, 1, threads)()
+
+    contenders: list[Callable[[], object]] = [
+        partial(check, [eyelevel, "check", "--every-layer"], one["text"]),
+        *(partial(load_and_run, model) for model in models),
+    ]
+    rounds = [[seconds(work) for work in contenders] for _ in range(7)]
+    ours, *theirs = map(statistics.median, zip(*rounds, strict=True))
+    print(f"one text, cold: {ours:.3f} s, and onnxruntime {min(theirs):.3f} s")
+
+
 def main() -> None:
     eyelevel, inputs, threads = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     os.environ["RAYON_NUM_THREADS"] = str(threads)
-    paragraphs = json.loads((inputs / "paragraphs.json").read_text())[:PARAGRAPHS]
+    paragraphs = first(json.loads((inputs / "paragraphs.json").read_text()), TOKENS)
     texts = [paragraph["text"] for paragraph in paragraphs]
-    sequences = [paragraph["ids"] for paragraph in paragraphs]
+    sequences = windows(paragraphs)
     tokens = sum(map(len, sequences))
 
     # The peer leaves the pooling by sentence to its caller.
     single = [p for p in paragraphs if not set(p["text"][:-1]) & set(".?!")]
-    expect_same_network(eyelevel, inputs, single[:40])
+    if single:
+        expect_same_network(eyelevel, inputs, single[:40])
 
-    sentence = partial(check, [eyelevel, "check"], SENTENCE)
-    took = statistics.median(seconds(sentence) for _ in range(21))
-    print(f"eyelevel check on one sentence: {took:.3f} s")
-
-    some, speeds = sequences[:TRIAL_PARAGRAPHS], {}
     models = sorted(inputs.glob("onnx/*.onnx"))
+    time_cold_start(eyelevel, models, paragraphs[0], threads)
+
+    some, speeds = windows(first(paragraphs, TRIAL_TOKENS)), {}
     for setting in product(models, (1, 8), sorted({1, threads})):
         work = peer(setting[0], some, *setting[1:], threads)
         speeds[setting] = sum(map(len, some)) / min(seconds(work) for _ in range(2))

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, root } from "./site.mjs";
@@ -10,7 +10,11 @@ import { SAMPLE, TINY, assertMatchesNative, native, open, scratch } from "./supp
 
 test("the page averages the members of a quantized ensemble as the command line does", async (t) => {
   const folder = scratch(t);
-  const encoder = join(root, "tests/reference/tiny-roberta");
+  const encoder = join(folder, "encoder");
+  cpSync(join(root, "tests/reference/tiny-roberta"), encoder, { recursive: true });
+  // A tokenizer that only the larger worker reads.
+  const tokenizer = JSON.parse(readFileSync(join(encoder, "tokenizer.json")));
+  writeFileSync(join(encoder, "tokenizer.json"), JSON.stringify({ ...tokenizer, normalizer: { type: "Lowercase" } }));
   writeFileSync(join(folder, "recipe.toml"), `format = 1\n[members.second]\nencoder = '${encoder}'\nwindow = 32\nlearning_rate = 5e-3`);
   const run = (...words) => execFileSync(process.env.EYELEVEL_BIN, [...words, "--data", join(root, "tests/fixtures/corpus")], { cwd: folder, stdio: "pipe" });
   run("train", "recipe.toml", "--out", "run");
@@ -23,4 +27,5 @@ test("the page averages the members of a quantized ensemble as the command line 
   await check(page, SAMPLE);
   await assertMatchesNative(page, SAMPLE, model);
   assert.equal(site.requests.filter(({ path }) => path.endsWith("weights.safetensors")).length, 2);
+  assert.ok(site.requests.some(({ path }) => path.endsWith("worker-cpu_bg.wasm")));
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { check, modelWorkers, root, settled } from "./site.mjs";
@@ -18,7 +18,7 @@ test("the open edition scores on WebGPU as it does natively", async (t) => {
   await assertMatchesNative(page, text, OPEN);
 });
 
-test("a hardware adapter is used, padding changes no score, and typing compiles no shaders", async (t) => {
+test("a hardware adapter is used, and typing compiles no shaders", async (t) => {
   const { page } = await open(t, { model: TINY, prepare: passForHardware });
   await check(page, SAMPLE);
   assert.equal(await backend(page), "webgpu");
@@ -141,3 +141,17 @@ test("the bench view shows its progress, can be cancelled, times both backends a
   await page.getByRole("link", { name: "Back to your draft" }).click();
   await page.getByRole("textbox", { name: "Draft" }).waitFor();
 });
+
+for (const [family, head] of [["mpnet", "capsules = { count = 3, width = 5, iterations = 2 }"], ["deberta", "sentences = true"]]) {
+  test(`a model of the ${family} family, whose attention has a bias, passes its probes on WebGPU`, async (t) => {
+    const cwd = scratch(t);
+    const encoder = JSON.stringify(join(root, `tests/reference/tiny-${family}`));
+    writeFileSync(join(cwd, "recipe.toml"), `format = 1\n[members.a]\nencoder = ${encoder}\nwindow = 32\nepochs = 1\n${head}`);
+    for (const [command, from, to] of [["train", "recipe.toml", "run"], ["export", "run", "bundle"]]) {
+      execFileSync(process.env.EYELEVEL_BIN, [command, from, "--data", join(root, "tests/fixtures/corpus"), "--out", to], { cwd, stdio: "pipe" });
+    }
+    const { page } = await open(t, { model: join(cwd, "bundle"), query: "?backend=webgpu" });
+    await settled(page);
+    assert.equal(await backend(page), "webgpu");
+  });
+}

@@ -12,5 +12,7 @@ mod protocol;
 pub mod reader;
 #[cfg(any(feature = "worker", feature = "reader"))]
 mod requests;
+#[cfg(feature = "webgpu")]
+pub mod shaders;
 #[cfg(feature = "worker")]
 pub mod worker;

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use burn_tensor::Device;
-use burn_tensor::wgpu::{WgpuSetup, wgpu};
+use burn_tensor::wgpu::{MemoryConfiguration, WgpuSetup, wgpu};
+use eyelevel_core::Sensitivity;
 use eyelevel_core::bundle::{FileEntry, Manifest};
-use eyelevel_core::{Batching, Checker, Sensitivity};
 use serde_json::json;
 
 use crate::worker::Failure;
 
-/// An adapter with only the features that the page gets. Burn chooses its kernels by the adapter's features, and a
-/// native one has more, such as subgroup operations.
+/// An adapter with only the features that the page gets. A native one has more, such as subgroup operations.
 async fn as_in_a_browser() -> Result<WgpuSetup, Failure> {
     let mut settings = wgpu::InstanceDescriptor::new_without_display_handle();
     settings.backends = wgpu::Backends::PRIMARY;
@@ -43,12 +42,15 @@ pub async fn check_input() -> Result<(), Failure> {
         "subgroups": setup.adapter.features().contains(wgpu::Features::SUBGROUP),
     });
     println!("{description}");
-    let device = Device::wgpu_options().setup(setup).init()?;
+    // As in a browser, no buffer holds two tensors.
+    let memory = MemoryConfiguration::ExclusivePages;
+    let device = Device::wgpu_options().setup(setup).memory_config(memory).init()?;
 
     let manifest = Manifest::from_json(&std::fs::read(folder.join(Manifest::FILE))?)?;
     let read = |file: &FileEntry| Ok::<_, Failure>(std::fs::read(folder.join(&file.path))?);
-    let checker = Checker::on_device(manifest, read, &device, Batching::Bucketed)?;
-    checker.run_probes().await?;
+    let checker = crate::shaders::checker(manifest, read, &device).await?;
+    // Near an exit's bar, two devices may rightly choose differently.
+    let checker = checker.without_exits();
     for line in std::io::stdin().lines() {
         let texts: Vec<String> = serde_json::from_str(&line?)?;
         let (texts, started) = (Vec::from_iter(texts.iter().map(String::as_str)), Instant::now());

@@ -1,10 +1,10 @@
-//! The smaller and faster worker for the CPU. It needs relaxed SIMD, and a bundle with BERT's kind of tokenizer.
+//! The smaller and faster worker for the CPU. It needs relaxed SIMD, and BERT's or RoBERTa's kind of tokenizer.
 
 use burn_tensor::Device;
 use eyelevel_core::Checker;
 
 fn main() {
     eyelevel_web::worker::serve(async |manifest, files| {
-        Checker::on_cpu_with_word_pieces(manifest, |file| files.read(file), &Device::flex())
+        Checker::on_cpu_with_plain_tokenizers(manifest, |file| files.read(file), &Device::flex())
     });
 }

@@ -1,7 +1,6 @@
 //! The worker that runs the model on WebGPU.
 
 use burn_tensor::Device;
-use eyelevel_core::{Batching, Checker};
 use eyelevel_web::worker::Failure;
 
 fn main() -> Result<(), Failure> {
@@ -13,10 +12,7 @@ fn main() -> Result<(), Failure> {
             web_sys::console::warn_1(&error.to_string().into());
             "this browser offers no GPU that WebGPU can use"
         })?;
-        let checker =
-            Checker::on_device(manifest, |file| files.read(file), &device, Batching::Bucketed)?;
-        checker.run_probes().await?;
-        Ok(checker)
+        eyelevel_web::shaders::checker(manifest, |file| files.read(file), &device).await
     });
     Ok(())
 }

@@ -19,6 +19,7 @@ mod weights;
 pub use adapted::{Adapted, AdaptedMatrix, FACTORS, merge_adapter};
 pub use batch::Batch;
 pub use encoder::Encoder;
+pub use eyelevel_kernels::Int8Matrix;
 pub use head::{Dropout, HABITS, Logits, Network, PARAGRAPH_OUTPUTS, TokenLogits, fresh_head};
 pub(crate) use int8::Int8Kernels;
 pub use kernels::{Attention, Kernels};

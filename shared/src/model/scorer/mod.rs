@@ -8,6 +8,7 @@ mod tally;
 use std::ops::Range;
 
 use burn_tensor::Device;
+use eyelevel_kernels::{PackedMatrix, pack, pack_fine};
 
 pub use batching::Batching;
 pub(crate) use batching::{Shape, bucket};
@@ -82,8 +83,28 @@ impl Scorer {
         weights: &[u8],
         device: &Device,
     ) -> Result<Self> {
-        let mut weights =
-            Int8Weights::new(file, weights, device, |matrix, _| eyelevel_kernels::pack(&matrix))?;
+        let weights = Int8Weights::new(file, weights, device, |matrix, _| pack(&matrix))?;
+        Self::in_integers(tokenizer, architecture, weights, device)
+    }
+
+    /// [`on_cpu`](Self::on_cpu) with inputs of 16 bits and not 7. It is slower, and nearer to f32.
+    pub fn on_cpu_with_fine_inputs(
+        tokenizer: Tokenizer,
+        architecture: &Architecture,
+        file: &str,
+        weights: &[u8],
+        device: &Device,
+    ) -> Result<Self> {
+        let weights = Int8Weights::new(file, weights, device, |matrix, _| pack_fine(&matrix))?;
+        Self::in_integers(tokenizer, architecture, weights, device)
+    }
+
+    fn in_integers(
+        tokenizer: Tokenizer,
+        architecture: &Architecture,
+        mut weights: Int8Weights<PackedMatrix>,
+        device: &Device,
+    ) -> Result<Self> {
         let network = Network::load(architecture, &mut weights)?;
         // Few enough tokens that the hidden states stay in cache.
         let batching = Batching::Packed { tokens: 384 };
@@ -127,6 +148,10 @@ impl Scorer {
             rest = later;
         }
         Ok(tallies.into_iter().map(Tally::finish).collect())
+    }
+
+    pub(crate) fn pads(&self) -> bool {
+        self.batching == Batching::Bucketed
     }
 
     /// The padded shapes that scoring these paragraphs takes.

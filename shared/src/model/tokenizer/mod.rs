@@ -1,8 +1,10 @@
 //! From canonical text to windows of token ids.
 
+mod byte_pairs;
 mod file;
 mod word_pieces;
 
+use byte_pairs::BytePairs;
 pub use file::read_tokenizer;
 use std::ops::Range;
 use word_pieces::WordPieces;
@@ -58,27 +60,24 @@ impl Window {
 impl Tokenizer {
     /// Reads a `tokenizer.json` and checks it against the network.
     pub fn new(json: &[u8], architecture: &Architecture) -> Result<Self> {
-        match WordPieces::read(json) {
-            Some(pieces) => Self::from_word_pieces(pieces, architecture),
-            None => Self::of_any_kind(json, architecture),
-        }
+        let plain = Self::if_plain(json, architecture);
+        plain.unwrap_or_else(|| Self::of_any_kind(json, architecture))
     }
 
-    pub(crate) fn of_word_pieces(json: &[u8], architecture: &Architecture) -> Result<Self> {
-        let pieces = WordPieces::read(json).ok_or_else(|| malformed("it is not of BERT's kind"))?;
-        Self::from_word_pieces(pieces, architecture)
+    pub(crate) fn of_plain_kind(json: &[u8], architecture: &Architecture) -> Result<Self> {
+        let plain = Self::if_plain(json, architecture);
+        plain.ok_or_else(|| malformed("it is of neither BERT's nor RoBERTa's kind"))?
     }
 
-    fn from_word_pieces(
-        (pieces, frame): (WordPieces, [u32; 2]),
-        architecture: &Architecture,
-    ) -> Result<Self> {
-        Self::fitted(
-            frame,
-            pieces.largest_id(),
-            Box::new(move |text| pieces.encode(text)),
-            architecture,
-        )
+    fn if_plain(json: &[u8], architecture: &Architecture) -> Option<Result<Self>> {
+        let (frame, largest, encode): (_, _, Box<Encode>) = match WordPieces::read(json) {
+            Some((own, frame)) => (frame, own.largest_id(), Box::new(move |it| own.encode(it))),
+            None => {
+                let (own, frame) = BytePairs::read(json)?;
+                (frame, own.largest_id(), Box::new(move |it| own.encode(it)))
+            }
+        };
+        Some(Self::fitted(frame, largest, encode, architecture))
     }
 
     fn of_any_kind(json: &[u8], architecture: &Architecture) -> Result<Self> {
@@ -188,32 +187,42 @@ mod tests {
     use crate::model::bundle::Manifest;
 
     const OPEN: &str = include_str!("../../../../models/open/minilm/tokenizer.json");
+    const ROBERTA: &str = include_str!("../../../../tests/reference/tiny-roberta/tokenizer.json");
 
-    #[test]
-    fn word_pieces_alone_give_the_windows_of_the_whole_pipeline() {
+    fn both_ways(json: &str) -> [Result<Tokenizer>; 2] {
         let manifest =
             Manifest::from_json(include_bytes!("../../../../models/open/manifest.json")).unwrap();
-        let [alone, whole] = [Tokenizer::of_word_pieces, Tokenizer::of_any_kind]
-            .map(|read| read(OPEN.as_bytes(), &manifest.members[0].architecture).unwrap());
-        let texts = "(\\PC{1,4}| [A-Za-z]{1,9}|\\[SEP\\]|\\[UNK\\]|##|É|İ|漢|n't|x{101}){0,60}";
-        let config = Config {
-            rng_seed: RngSeed::Fixed(221),
-            failure_persistence: None,
-            ..Config::default()
-        };
-        let outcome = TestRunner::new(config).run(&texts, |text| {
-            let text = Canonical::new(&text);
-            prop_assert_eq!(alone.windows(&text).unwrap(), whole.windows(&text).unwrap());
-            Ok(())
-        });
-        outcome.unwrap();
+        [Tokenizer::of_plain_kind, Tokenizer::of_any_kind]
+            .map(|read| read(json.as_bytes(), &manifest.members[0].architecture))
     }
 
     #[test]
-    fn added_words_and_other_models_are_left_to_the_whole_pipeline() {
-        let roberta = include_str!("../../../../tests/reference/tiny-roberta/tokenizer.json");
-        for json in [roberta, &OPEN.replacen(r#""special": true"#, r#""special": false"#, 1)] {
-            assert!(WordPieces::read(json.as_bytes()).is_none());
+    fn plain_kinds_alone_give_the_tokens_of_the_whole_pipeline() {
+        let texts = "(\\PC{1,4}| [A-Za-z]{1,9}|\\[SEP\\]|\\[UNK\\]|</s>|##|É|İ|漢|n't|'[a-z]{1,2}|x{101}|[ \n\u{a0}\u{ad}]){0,60}";
+        for json in [OPEN, ROBERTA] {
+            let [alone, whole] = both_ways(json).map(Result::unwrap);
+            let config = Config {
+                rng_seed: RngSeed::Fixed(221),
+                failure_persistence: None,
+                ..Config::default()
+            };
+            let outcome = TestRunner::new(config).run(&texts, |text| {
+                let [alone, whole] = [&alone, &whole].map(|it| (it.encode)(&text).unwrap());
+                prop_assert_eq!(alone.get_ids(), whole.get_ids());
+                prop_assert_eq!(alone.get_offsets(), whole.get_offsets());
+                Ok(())
+            });
+            outcome.unwrap();
+            assert_eq!([alone.first, alone.last], [whole.first, whole.last]);
+        }
+    }
+
+    #[test]
+    fn added_words_are_left_to_the_whole_pipeline() {
+        for json in [OPEN, ROBERTA] {
+            let mut json: serde_json::Value = serde_json::from_str(json).unwrap();
+            json["added_tokens"][0]["special"] = false.into();
+            assert_eq!(both_ways(&json.to_string()).map(|it| it.is_ok()), [false, true]);
         }
     }
 

@@ -20,9 +20,15 @@ pub struct WordPieces {
 }
 
 #[derive(Deserialize)]
-struct AddedToken {
+pub struct AddedToken {
     content: String,
     special: bool,
+}
+
+impl AddedToken {
+    pub fn adds_nothing_to(&self, model: &impl Model) -> bool {
+        self.special && model.token_to_id(&self.content).is_some()
+    }
 }
 
 impl WordPieces {
@@ -37,9 +43,7 @@ impl WordPieces {
             u32::try_from(id.as_u64()?).ok()
         };
         let frame = [id(first)?, id(last)?];
-        let adds_nothing = |token: &AddedToken| {
-            token.special && pieces.model.token_to_id(&token.content).is_some()
-        };
+        let adds_nothing = |token: &AddedToken| token.adds_nothing_to(&pieces.model);
         let is_plain =
             text["Sequence"]["id"] == "A" && pieces.added_tokens.iter().all(adds_nothing);
         is_plain.then_some((pieces, frame))

@@ -11,7 +11,7 @@ use eyelevel_kernels::Int8Matrix;
 use reading::Reading;
 
 use crate::model::bundle::{Decisions, Exit, FileEntry, Int8Weights, Manifest, Member};
-use crate::model::network::{Array, Network, Portable};
+use crate::model::network::{Array, Kernels, Network, Portable};
 use crate::model::scorer::Shape;
 use crate::model::{Architecture, Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer};
 use crate::notes::Paragraph;
@@ -51,14 +51,14 @@ impl Checker {
         Self::load_for_cpu(manifest, read, device, Tokenizer::new)
     }
 
-    /// [`on_cpu`](Self::on_cpu) for BERT's kind of tokenizer alone, so that a worker can leave out the code of
-    /// the others.
-    pub fn on_cpu_with_word_pieces<B: AsRef<[u8]>, E: From<Error>>(
+    /// [`on_cpu`](Self::on_cpu) for BERT's and RoBERTa's kinds of tokenizer alone, so that a worker can leave out
+    /// the code of the others.
+    pub fn on_cpu_with_plain_tokenizers<B: AsRef<[u8]>, E: From<Error>>(
         manifest: Manifest,
         read: impl FnMut(&FileEntry) -> Result<B, E>,
         device: &Device,
     ) -> Result<Self, E> {
-        Self::load_for_cpu(manifest, read, device, Tokenizer::of_word_pieces)
+        Self::load_for_cpu(manifest, read, device, Tokenizer::of_plain_kind)
     }
 
     fn load_for_cpu<B: AsRef<[u8]>, E: From<Error>>(
@@ -84,10 +84,25 @@ impl Checker {
             let shape = vec![matrix.rows(), matrix.columns()];
             Array { values: matrix.dequantize_rows(0..shape[0]), shape }.into_tensor(device)
         }
+        Self::with_kernels(manifest, read, device, &Portable::new(device), dequantize, batching)
+    }
+
+    /// [`on_device`](Self::on_device) with arithmetic of your own. `prepare` makes a matrix into what that takes.
+    pub fn with_kernels<K, B: AsRef<[u8]>, E: From<Error>>(
+        manifest: Manifest,
+        read: impl FnMut(&FileEntry) -> Result<B, E>,
+        device: &Device,
+        kernels: &K,
+        prepare: fn(Int8Matrix, &Device) -> K::Matrix,
+        batching: Batching,
+    ) -> Result<Self, E>
+    where
+        K: Kernels<Matrix: Send + Sync> + Clone + Send + Sync + 'static,
+    {
         Self::load(manifest, read, Tokenizer::new, |member, tokenizer, weights| {
-            let mut weights = Int8Weights::new(&member.weights.path, weights, device, dequantize)?;
+            let mut weights = Int8Weights::new(&member.weights.path, weights, device, prepare)?;
             let network = Network::load(&member.architecture, &mut weights)?;
-            Ok(Scorer::new(tokenizer, network, Portable::new(device), batching))
+            Ok(Scorer::new(tokenizer, network, kernels.clone(), batching))
         })
     }
 

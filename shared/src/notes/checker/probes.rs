@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 use super::{Checker, Reading};
 use crate::model::bundle::WordProbe;
 use crate::model::scorer::{Shape, bucket};
-use crate::model::{Error, Result, Scores};
+use crate::model::{Error, Result, Scorer, Scores};
 use crate::text::Canonical;
 
 /// How far a device's scores may be from the bundle's.
@@ -22,7 +22,17 @@ impl Checker {
         let probes = &self.manifest.probes;
         let texts: Vec<_> = probes.iter().map(|probe| Canonical::new(&probe.text)).collect();
         let mut pairs = probes.iter().zip(self.score(&texts).await?);
-        pairs.try_for_each(|(probe, scores)| self.expect(probe.score, scores.pcl))
+        pairs.try_for_each(|(probe, scores)| self.expect(probe.score, scores.pcl))?;
+        // Rounding moves a word's score too far for this, and padded shapes have their turn later.
+        if self.rounds_inputs || self.members.iter().any(Scorer::pads) {
+            return Ok(());
+        }
+        let probes = &self.manifest.word_probes;
+        let texts = Vec::from_iter(probes.iter().map(|probe| Canonical::new(&probe.text)));
+        let mut pairs = probes.iter().zip(self.read(&texts, Reading::Whole).await?);
+        pairs.try_for_each(|(probe, (found, _))| {
+            self.expect_words(probe.score, &probe.words, &found)
+        })
     }
 
     /// Measures, for each length that a GPU pads to, the longest run of `words` that fits.
@@ -70,14 +80,7 @@ impl Checker {
                 by_member.push(member.score_in_shape(&text, shape).await?);
             }
             for mean in Scores::mean_by_paragraph(&by_member) {
-                let found = self.manifest.calibration.apply(mean);
-                self.expect(score, found.pcl)?;
-                for (word, found) in words.split_whitespace().zip(highest_by_word(&found)) {
-                    self.expect(
-                        word.parse().map_err(|e| Error::malformed("a probe's score", e))?,
-                        found,
-                    )?;
-                }
+                self.expect_words(score, words, &self.manifest.calibration.apply(mean))?;
             }
         }
         probed().insert(shape);
@@ -89,6 +92,13 @@ impl Checker {
         let counts = self.members.iter().map(|member| member.tokens_in_one_window(text));
         let counts: Option<Vec<_>> = counts.collect::<Result<_>>()?;
         Ok(counts.into_iter().flatten().max())
+    }
+
+    fn expect_words(&self, score: f32, words: &str, found: &Scores) -> Result<()> {
+        self.expect(score, found.pcl)?;
+        words.split_whitespace().zip(highest_by_word(found)).try_for_each(|(word, found)| {
+            self.expect(word.parse().map_err(|e| Error::malformed("a probe's score", e))?, found)
+        })
     }
 
     fn expect(&self, expected: f32, found: f32) -> Result<()> {

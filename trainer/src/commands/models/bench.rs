@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use eyelevel_core::bundle::Manifest;
+use eyelevel_core::text::Canonical;
 use eyelevel_core::{Sensitivity, Tokenizer};
 use serde_json::json;
 
-use crate::data::corpus::Corpus;
+use crate::data::corpus::{Corpus, Row};
 use crate::release::{agreement, lessons};
 use crate::system::bundles::OPEN;
 use crate::system::device::DeviceChoice;
@@ -30,10 +31,12 @@ pub enum Bench {
         #[arg(long, default_value = "cpu")]
         device: DeviceChoice,
     },
-    /// Print the test paragraphs that fit one window of the open edition, with their token ids
+    /// Print texts from the test split, with the token ids of their windows in the open edition
     Paragraphs {
         #[command(flatten)]
         corpus: Corpus,
+        #[arg(long)]
+        length: Length,
     },
     /// Compare the CPU's scores for the validation paragraphs with those in f32, on the open edition
     Agreement {
@@ -44,6 +47,27 @@ pub enum Bench {
     Latency,
     /// Write the open edition to a folder
     Bundle { out: PathBuf },
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Length {
+    /// The first nine words of each paragraph
+    Headlines,
+    /// The paragraphs that fit one window
+    Usual,
+    /// Runs of 300 words
+    Long,
+}
+
+impl Length {
+    fn texts(self, rows: &[Row]) -> Vec<String> {
+        let words = Vec::from_iter(rows.iter().map(|it| Vec::from_iter(it.text.text().split(' '))));
+        match self {
+            Self::Headlines => words.iter().map(|all| all[..all.len().min(9)].join(" ")).collect(),
+            Self::Usual => words.iter().map(|all| all.join(" ")).collect(),
+            Self::Long => words.concat().chunks(300).map(|run| run.join(" ")).collect(),
+        }
+    }
 }
 
 impl Bench {
@@ -63,14 +87,16 @@ impl Bench {
                 let steps = job.time_steps(count, &Backend::open(device)?)?;
                 terminal::print_json(&json!({"settings": settings, "steps": steps}))
             }
-            Self::Paragraphs { corpus } => {
+            Self::Paragraphs { corpus, length } => {
                 let member = &manifest.members[0];
                 let tokenizer =
                     Tokenizer::new(OPEN.file(&member.tokenizer.path)?, &member.architecture)?;
                 let mut paragraphs = Vec::new();
-                for row in corpus.test()? {
-                    if let [window] = &tokenizer.windows(&row.text)?[..] {
-                        paragraphs.push(json!({"text": row.text.text(), "ids": window.ids}));
+                for text in length.texts(&corpus.test()?) {
+                    let windows = tokenizer.windows(&Canonical::new(&text))?;
+                    if windows.len() == 1 || length == Length::Long {
+                        let windows = Vec::from_iter(windows.into_iter().map(|it| it.ids));
+                        paragraphs.push(json!({"text": text, "windows": windows}));
                     }
                 }
                 terminal::print_json(&paragraphs)

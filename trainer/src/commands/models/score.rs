@@ -159,5 +159,12 @@ fn scorer(run: &FinishedRun, backend: &Backend) -> Result<Scorer> {
     let architecture = &run.record.identity.architecture;
     let tokenizer = Tokenizer::new(&run.tokenizer_json()?, architecture)?;
     let weights = quantize(&run.weights()?)?;
-    Ok(Scorer::on_cpu(tokenizer, architecture, "the weights", &weights, &Device::flex())?)
+    // So that shards agree, whichever device scored them.
+    Ok(Scorer::on_cpu_with_fine_inputs(
+        tokenizer,
+        architecture,
+        "the weights",
+        &weights,
+        &Device::flex(),
+    )?)
 }
