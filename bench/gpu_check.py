@@ -122,15 +122,13 @@ def check_exhaustion(device: str) -> str:
     return "exit code 2, and the message names the setting"
 
 
-def check_webgpu(device: str) -> str:
-    probes = json.loads(Path("bundle/manifest.json").read_text())["word_probes"]
-    # Five of a length make a pass of four and a pass of one.
-    texts = [probe["text"] for probe in probes for _ in range(5)]
-    texts += [json.loads(row)["text"] for row in Path(LABELS).read_text().splitlines()]
+def check_webgpu(device: str, bundle: str = "bundle") -> str:
+    texts = [json.loads(row)["text"] for row in Path(LABELS).read_text().splitlines()]
     if device != "cuda":
         texts = texts[:5]
+    # The first pass may still compile shaders.
     asked = f"{json.dumps(texts)}\n" * (2 if device == "cuda" else 1)
-    output = run(str(HERE / "worker-webgpu"), "bundle", text=asked)
+    output = run(str(HERE / "worker-webgpu"), bundle, text=asked)
     adapter, *passes = map(json.loads, output.splitlines())
     name = f"{adapter['name']} through {adapter['api']}"
     if adapter["subgroups"]:
@@ -140,43 +138,59 @@ def check_webgpu(device: str) -> str:
         if device == "cuda":
             raise Failed(f"it found only {name}; install the GPU's Vulkan driver")
 
-    command = [EYELEVEL, "check", "--format=json"]
+    command = [EYELEVEL, "check", "--every-layer", "--format=json", "--model", bundle]
     started = time.perf_counter()
     report = json.loads(run(*command, text="\n\n".join(texts), codes=(0, 1)))
     on_cpu = time.perf_counter() - started
     cpus = [paragraph["score"] for paragraph in report["documents"][0]["paragraphs"]]
     scores = within(AGREEMENT, "scores", passes[-1]["scores"], cpus)
-    shapes = "every shape" if device == "cuda" else "the two shortest shapes"
     times = f"{passes[-1]['seconds']:.2f} s, and `check` took {on_cpu:.2f} s on the CPU"
     return (
-        f"on {name}, the probes pass in {shapes}; {scores} of the CPU's; "
-        f"the last pass took {times}"
+        f"on {name}, the probes pass; {scores} of the CPU's; the last pass took {times}"
     )
 
 
-def check_speed(device: str) -> str:
+def base_recipe(device: str) -> str:
+    """Writes base.toml, for BERT with random weights, and says what that is."""
     try:
         import transformers
     except ImportError:
-        raise NotRun("the peer needs the Python package transformers") from None
-    # Only its speed matters, so its weights are random.
-    layers, steps = (12, 10) if device == "cuda" else (1, 1)
-    config = transformers.BertConfig(num_hidden_layers=layers)
-    transformers.logging.disable_progress_bar()
-    transformers.BertModel(config).save_pretrained("bert")
-    shutil.copy("bundle/minilm/tokenizer.json", "bert")
+        raise NotRun("it needs the Python package transformers") from None
+    layers = 12 if device == "cuda" else 1
+    if not Path("bert").exists():
+        torch.manual_seed(221)
+        config = transformers.BertConfig(num_hidden_layers=layers)
+        transformers.logging.disable_progress_bar()
+        transformers.BertModel(config).save_pretrained("bert")
+        shutil.copy("bundle/minilm/tokenizer.json", "bert")
     encoder = json.dumps(str(Path("bert").resolve()))
-    Path("speed.toml").write_text(f"format = 1\n[members.a]\nencoder = {encoder}")
+    Path("base.toml").write_text(f"format = 1\n[members.a]\nencoder = {encoder}\n")
+    return f"BERT of base width, {layers} deep"
+
+
+def check_larger_member(device: str) -> str:
+    """A real one is too large for the archive, and its encoder needs a network."""
+    network = base_recipe(device)
+    settings = "epochs = 1\nsentences = true\nadapter = { rank = 16, alpha = 32 }"
+    Path("larger.toml").write_text(Path("base.toml").read_text() + settings)
+    data = ["--data", LABELS]
+    run(EYELEVEL, "train", "larger.toml", *data, "--out=larger", "--device", device)
+    run(EYELEVEL, "export", "larger", *data, "--joins=open", "--out=thorough")
+    return f"with {network}, {check_webgpu(device, 'thorough')}"
+
+
+def check_speed(device: str) -> str:
+    network, steps = base_recipe(device), 10 if device == "cuda" else 1
     arguments = [
         EYELEVEL,
-        "speed.toml",
+        "base.toml",
         LABELS,
         device,
         str(os.cpu_count()),
         str(steps),
     ]
     output = run(sys.executable, str(HERE / "training.py"), *arguments)
-    return f"BERT of base width, {layers} deep\n{output.strip()}"
+    return f"{network}\n{output.strip()}"
 
 
 CHECKS: dict[str, Callable[[str], str]] = {
@@ -185,6 +199,7 @@ CHECKS: dict[str, Callable[[str], str]] = {
     "resuming": check_resuming,
     "running out of memory": check_exhaustion,
     "WebGPU": check_webgpu,
+    "WebGPU with a larger member": check_larger_member,
     "training speed beside PyTorch": check_speed,
 }
 

@@ -111,7 +111,7 @@ jobs:
         with:
           name: package
       - run: tar -xzf ./*.tar.gz --strip-components 1
-      - run: ./eyelevel add-to-site site open research
+      - run: ./eyelevel add-to-site site open research open-thorough
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

@@ -61,6 +61,7 @@ impl Scratch {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eyelevel"));
         command.args(arguments).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command.env("EYELEVEL_CACHE", self.path("cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

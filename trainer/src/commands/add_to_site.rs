@@ -11,7 +11,7 @@ use crate::system::{files, terminal};
 /// Put models into a built page, to host it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  eyelevel add-to-site dist bundles/thorough\n  eyelevel add-to-site site open research"
+    after_help = "Examples:\n  eyelevel add-to-site dist open-thorough\n  eyelevel add-to-site site open research"
 )]
 pub struct AddToSite {
     /// The built page

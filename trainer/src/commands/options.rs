@@ -9,8 +9,8 @@ use crate::system::bundles::Model;
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
-    /// `open`, which anyone may use, `research`, for research only, or a bundle's folder [default: the house style's, or open, but research on the corpus]
-    #[arg(long, value_name = "open|research|DIR")]
+    /// `open`, which anyone may use, `research`, for research only, the slower and more accurate `open-thorough` or `research-thorough`, or a bundle's folder [default: the house style's, or open, but research on the corpus]
+    #[arg(long, value_name = "EDITION|DIR")]
     model: Option<PathBuf>,
 }
 

@@ -11,7 +11,7 @@ use super::options::ModelArgs;
 use crate::checking::Live;
 use crate::checking::server::{self, LanguageTool, Server, StaticFiles};
 use crate::system::bundles::{Model, OPEN, RESEARCH};
-use crate::system::terminal;
+use crate::system::{terminal, thorough};
 
 const EXAMPLES: &str = "Examples:
   eyelevel serve
@@ -56,7 +56,10 @@ impl Serve {
             .then(|| style.model.clone()));
         let live = Live::new(chosen.clone().unwrap_or_default().open()?, self.notes.choices());
         if let Some(site) = &mut site {
-            [&OPEN, &RESEARCH].iter().try_for_each(|it| site.fill_in(&Model::Edition(it.name)))?;
+            let made = thorough::ALL.iter().filter(|it| it.is_made());
+            let quick = [&OPEN, &RESEARCH].map(|it| Model::Edition(it.name));
+            let mut models = quick.into_iter().chain(made.map(|it| Model::Thorough(it.name)));
+            models.try_for_each(|model| site.fill_in(&model))?;
         }
         let api = Arc::new(LanguageTool::new(live, &styles)?);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|error| {
@@ -64,7 +67,7 @@ impl Serve {
         })?;
         let root = format!("http://{}/", listener.local_addr()?);
         let address = match chosen {
-            Some(Model::Edition(name)) if site.is_some() => {
+            Some(Model::Edition(name) | Model::Thorough(name)) if site.is_some() => {
                 format!("{root}?model={name}")
             }
             _ => root.clone(),

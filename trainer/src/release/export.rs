@@ -13,8 +13,9 @@ use super::joining::First;
 use super::validation::{ACCEPTED_LOSS, Validation};
 use crate::data::corpus::{Corpus, Row, Split, TrainingRows};
 use crate::data::metrics::pcl_average_precision;
+use crate::system::assembly::ADAPTER_FILE;
 use crate::system::bundles::Model;
-use crate::system::terminal;
+use crate::system::{files, terminal};
 use crate::training::engine::Backend;
 use crate::training::recipe::{MemberSettings, Outputs};
 use crate::training::run::{FinishedRun, Origins, common_split};
@@ -115,7 +116,17 @@ pub fn write_bundle(
     manifest.own_labels = corpus.is_own();
     manifest.trained_on_dev = runs.iter().any(|run| run.settings().train_on_dev)
         || leader.is_some_and(|it| it.trained_on_dev);
-    bundle.write(out)
+    bundle.write(out)?;
+    // With the manifest, it is all that a thorough edition has to ship.
+    if let ([run], Some(_)) = (runs, &wishes.joins)
+        && let Some((adapter, base)) = run.settings().adapter.zip(run.record.base.as_ref())
+    {
+        files::write(
+            &out.join(ADAPTER_FILE),
+            &base.fitting(adapter).with(&run.stored_weights()?)?,
+        )?;
+    }
+    Ok(())
 }
 
 /// Those of the runs, of any `leader` that they join, and of what the bundle is calibrated on.

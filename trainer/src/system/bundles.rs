@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use eyelevel_core::Checker;
 use eyelevel_core::bundle::Manifest;
 
-use super::{files, terminal};
+use super::{files, terminal, thorough};
 
 /// A bundle inside this program.
 pub struct Edition {
@@ -33,7 +33,7 @@ macro_rules! edition {
 }
 
 pub static OPEN: Edition = edition!("open" in "open");
-pub static RESEARCH: Edition = match option_env!("EYELEVEL_WITHOUT_RESEARCH_EDITION") {
+pub static RESEARCH: Edition = match option_env!("EYELEVEL_ONLY_OPEN_EDITION") {
     // For scripts/gpu-check, whose archive it would nearly double.
     Some(_) => edition!("research" in "shipped":),
     None => edition!("research" in "shipped"),
@@ -66,6 +66,7 @@ impl Edition {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Model {
     Edition(&'static str),
+    Thorough(&'static str),
     Folder(PathBuf),
 }
 
@@ -78,14 +79,18 @@ impl Default for Model {
 impl Model {
     /// A folder is taken from `base`.
     pub fn named(name: &Path, base: &Path) -> Self {
-        Edition::named(name, base)
-            .map_or_else(|| Self::Folder(base.join(name)), |it| Self::Edition(it.name))
+        let has_folder = base.join(name).join(Manifest::FILE).exists();
+        let thorough = thorough::ALL.iter().find(|it| !has_folder && name == Path::new(it.name));
+        let edition = Edition::named(name, base).map(|it| Self::Edition(it.name));
+        let built_in = edition.or(thorough.map(|it| Self::Thorough(it.name)));
+        built_in.unwrap_or_else(|| Self::Folder(base.join(name)))
     }
 
     /// One of its bundle's files, by its path in that.
     pub fn file(&self, path: &str) -> Result<Cow<'static, [u8]>> {
         match self {
             Self::Edition(name) => Edition::called(name).unwrap_or(&OPEN).file(path).map(Cow::from),
+            Self::Thorough(name) => files::read(&made(name)?.join(path)).map(Cow::from),
             Self::Folder(folder) => files::read(&folder.join(path)).map(Cow::from),
         }
     }
@@ -94,8 +99,14 @@ impl Model {
     pub fn open(&self) -> Result<Checker> {
         let checker = match self {
             Self::Edition(name) => Edition::called(name).unwrap_or(&OPEN).open()?,
+            Self::Thorough(name) => {
+                let folder = made(name)?;
+                open_bundle(&folder).with_context(|| {
+                    format!("{} is damaged; remove it, and it is made again", folder.display())
+                })?
+            }
             Self::Folder(folder) => open_bundle(folder).with_context(|| {
-                format!("cannot use {self} as a model (--model takes `open`, `research`, or a folder written by `eyelevel export`, and so does `model` in a house style)")
+                format!("cannot use {self} as a model (--model takes `open`, `research`, either with `-thorough` after it, or a folder written by `eyelevel export`, and so does `model` in a house style)")
             })?,
         };
         if checker.manifest().is_for_research_only() {
@@ -106,10 +117,14 @@ impl Model {
     }
 }
 
+fn made(name: &str) -> Result<PathBuf> {
+    thorough::ALL.iter().find(|it| it.name == name).context("there is no such edition")?.folder()
+}
+
 impl fmt::Display for Model {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Edition(name) => out.write_str(name),
+            Self::Edition(name) | Self::Thorough(name) => out.write_str(name),
             Self::Folder(folder) => folder.display().fmt(out),
         }
     }

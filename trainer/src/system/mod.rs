@@ -1,5 +1,7 @@
 //! What the program needs from the machine: files, the terminal, cores, devices and the hub.
 
+#[cfg(feature = "training")]
+pub mod assembly;
 pub mod bundles;
 #[cfg(feature = "training")]
 pub mod device;
@@ -12,3 +14,4 @@ pub mod parallel;
 pub mod pretrained;
 pub mod table;
 pub mod terminal;
+pub mod thorough;

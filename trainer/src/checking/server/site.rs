@@ -17,7 +17,7 @@ use percent_encoding::percent_decode_str;
 use walkdir::WalkDir;
 
 use super::{Answer, answer, plain};
-use crate::checking::hosting::Hosted;
+use crate::checking::hosting::{Hosted, THOROUGH_LIST};
 use crate::system::bundles::Model;
 use crate::system::files;
 
@@ -60,8 +60,12 @@ impl StaticFiles {
 
     /// Adds a model, unless the site has one in its place.
     pub fn fill_in(&mut self, model: &Model) -> Result<()> {
-        let Hosted { folder, files, .. } = Hosted::of(model)?;
-        if !self.0.contains_key(&format!("/{folder}/manifest.json")) {
+        let (hosted, list) = (Hosted::of(model)?, format!("/{THOROUGH_LIST}"));
+        if !self.0.contains_key(&format!("/{}/manifest.json", hosted.folder)) {
+            if let Some(old) = self.0.get(&list) {
+                self.insert(list, hosted.listed_in(&old.contents)?.into());
+            }
+            let Hosted { folder, files, .. } = hosted;
             for (path, contents) in files {
                 let contents = match contents {
                     Cow::Borrowed(built_in) => Bytes::from_static(built_in),

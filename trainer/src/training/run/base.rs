@@ -7,7 +7,9 @@ use eyelevel_core::network::{Arrays, Part};
 use serde::{Deserialize, Serialize};
 
 use super::sealed;
+use crate::system::assembly::Fitting;
 use crate::system::hub::revisions;
+use crate::training::adapter::Adapter;
 use crate::training::encoder;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,17 +39,20 @@ impl Base {
         Self { encoder, ..self.clone() }
     }
 
+    pub fn fitting(&self, adapter: Adapter) -> Fitting {
+        Fitting::new(self.encoder.clone(), self.commit.clone(), adapter.rank, adapter.scale())
+    }
+
     pub fn weights(&self, run_folder: &Path) -> Result<Arrays> {
         if let Some(commit) = &self.commit {
             revisions::hold(&self.encoder, commit)?;
         }
-        let mut weights = encoder::load(&self.encoder, run_folder)?.pretrained.weights;
+        let weights = encoder::load(&self.encoder, run_folder)?.pretrained.weights;
         ensure!(
             fingerprint(&weights) == self.sha256,
             "`{}` is no longer the encoder that it was trained on; put that back, or name its folder as `base.encoder` in run.json",
             self.encoder
         );
-        weights.0.retain(|name, _| Part::of(name) != Part::Head);
         Ok(weights)
     }
 }
