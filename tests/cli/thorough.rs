@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::serve::Server;
-use crate::support::{Scratch, check, corpus, number, tests_folder};
+use crate::support::{Finish, Scratch, check, corpus, number, tests_folder};
 
 const CLEAN: &str = "The market opens on Friday.";
 const FLAGGED: &str = "The school opens today. We must thank these poor souls.";
@@ -114,5 +114,43 @@ fn a_thorough_bundle_is_listed_beside_its_edition() {
     assert_eq!(
         list,
         json!({"research-thorough": size("weights.safetensors") + size("tokenizer.json")})
+    );
+}
+
+#[test]
+#[cfg(feature = "training")]
+fn offline_a_first_use_says_what_it_needs() {
+    let scratch = Scratch::new();
+    let mut command = scratch.command(&["check", "--model", "open-thorough"]);
+    command.env("HF_HUB_CACHE", scratch.path("hub")).env("HF_HUB_OFFLINE", "1");
+    let finished = command.finish().fails_with("HF_HUB_OFFLINE forbids");
+    finished.says("The first use of open-thorough downloads");
+}
+
+#[test]
+#[ignore = "it downloads an encoder"]
+fn each_thorough_edition_is_made_at_its_first_use_and_then_works_offline() {
+    let scratch = bare_site();
+    for name in ["open-thorough", "research-thorough"] {
+        scratch.run(&["add-to-site", "site", name]).exits(0).says("The first use");
+        let list: Value = serde_json::from_str(&scratch.read("site/thorough.json")).unwrap();
+        assert!((50e6..160e6).contains(&number(&list[name])), "{list}");
+
+        let mut command = scratch.command(&["check", "--model", name, "--format", "json"]);
+        command.env("HF_HUB_CACHE", scratch.path("hub")).env("HF_HUB_OFFLINE", "1");
+        let draft =
+            format!("{CLEAN}\n\nThese poor souls have nothing, and we must give them hope.");
+        let finished = command.finish_with(&draft).exits(1);
+        let paragraphs = &finished.json()["documents"][0]["paragraphs"];
+        assert_eq!([&paragraphs[0]["flagged"], &paragraphs[1]["flagged"]], [false, true]);
+        assert!(!finished.stderr.contains("download"), "{}", finished.stderr);
+    }
+
+    scratch.write("other/index.html", "");
+    scratch.write("other/thorough.json", "{}");
+    let server = Server::start(&scratch, &["--site", "other"]);
+    assert_eq!(
+        server.ask("GET /thorough.json", "").1,
+        scratch.read("site/thorough.json").as_bytes()
     );
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use eyelevel_core::bundle::{Manifest, sha256_hex};
 
-use super::bundles::{Edition, OPEN};
+use super::bundles::{Edition, OPEN, RESEARCH};
 
 pub struct Thorough {
     pub name: &'static str,
@@ -31,7 +31,8 @@ macro_rules! thorough {
     };
 }
 
-pub static ALL: &[Thorough] = &[thorough!("open-thorough" from OPEN)];
+pub static ALL: &[Thorough] =
+    &[thorough!("open-thorough" from OPEN), thorough!("research-thorough" from RESEARCH)];
 
 impl Thorough {
     /// Its bundle, which is made first if need be.
