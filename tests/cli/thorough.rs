@@ -154,3 +154,14 @@ fn each_thorough_edition_is_made_at_its_first_use_and_then_works_offline() {
         scratch.read("site/thorough.json").as_bytes()
     );
 }
+
+#[test]
+fn each_thorough_edition_names_the_files_of_its_quick_one() {
+    for (thorough, quick) in [("open-thorough", "open"), ("research-thorough", "shipped")] {
+        let [joined, alone] = [thorough, quick].map(|folder| {
+            let json = fs::read(tests_folder(&format!("../models/{folder}/manifest.json")));
+            serde_json::from_slice::<Value>(&json.unwrap()).unwrap()["members"][0].take()
+        });
+        assert_eq!(joined, alone, "export {thorough} again");
+    }
+}
