@@ -1,5 +1,6 @@
 //! `eyelevel check`.
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -50,6 +51,8 @@ impl Check {
         let files = self.inputs.find(&self.notes.styles()?)?;
         let checker = self.model.given().map_or_else(|| files.model(), Ok)?.open()?;
         let checker = if self.every_layer { checker.without_exits() } else { checker };
+        // Freeing it would take a tenth of the time of a short check.
+        let checker = ManuallyDrop::new(checker);
         let printer =
             Printer::new(self.format, self.summary.then_some(&*self.inputs.by), checker.manifest());
         Ok(

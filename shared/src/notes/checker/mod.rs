@@ -4,7 +4,9 @@ mod probes;
 mod reading;
 
 use std::collections::BTreeSet;
+use std::panic::resume_unwind;
 use std::sync::Mutex;
+use std::thread;
 
 use burn_tensor::{Device, Tensor};
 use eyelevel_kernels::Int8Matrix;
@@ -115,13 +117,18 @@ impl Checker {
         manifest.validate()?;
         let (mut members, mut exits) = (Vec::new(), Vec::new());
         for member in &manifest.members {
-            let tokenizer = verified(&member.tokenizer, &mut read)
-                .and_then(|json| Ok(tokenizer(json.as_ref(), &member.architecture)?))?;
-            // A single file needs no copy.
-            let mut loaded = match member.more_weights.is_empty() {
-                true => scorer(member, tokenizer, verified(&member.weights, &mut read)?.as_ref()),
-                false => scorer(member, tokenizer, &member.read_weights(&mut read)?),
-            }?;
+            let json = verified(&member.tokenizer, &mut read)?;
+            let json = json.as_ref();
+            let (tokenizer, weights) = side_by_side(
+                || tokenizer(json, &member.architecture),
+                // A single file needs no copy.
+                || match member.more_weights.is_empty() {
+                    true => verified(&member.weights, &mut read).map(|it| (Some(it), Vec::new())),
+                    false => member.read_weights(&mut read).map(|joined| (None, joined)),
+                },
+            );
+            let (tokenizer, (single, joined)) = (tokenizer?, weights?);
+            let mut loaded = scorer(member, tokenizer, single.as_ref().map_or(&joined, B::as_ref))?;
             if let Some(file) = &member.decisions {
                 let (bytes, width) =
                     (verified(file, &mut read)?, member.architecture.encoder.width);
@@ -247,4 +254,15 @@ fn verified<B: AsRef<[u8]>, E: From<Error>>(
     let contents = read(file)?;
     file.verify(contents.as_ref())?;
     Ok(contents)
+}
+
+/// On two threads, if another can be started.
+fn side_by_side<A: Send, B>(aside: impl Fn() -> A + Sync, own: impl FnOnce() -> B) -> (A, B) {
+    if cfg!(target_family = "wasm") {
+        return (aside(), own());
+    }
+    thread::scope(|scope| {
+        let (other, own) = (thread::Builder::new().spawn_scoped(scope, &aside), own());
+        (other.map_or_else(|_| aside(), |it| it.join().unwrap_or_else(|e| resume_unwind(e))), own)
+    })
 }
