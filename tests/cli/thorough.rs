@@ -146,6 +146,7 @@ fn each_thorough_edition_is_made_at_its_first_use_and_then_works_offline() {
         assert!(!finished.stderr.contains("download"), "{}", finished.stderr);
     }
 
+    fs::create_dir(scratch.path("other")).unwrap();
     scratch.write("other/index.html", "");
     scratch.write("other/thorough.json", "{}");
     let server = Server::start(&scratch, &["--site", "other"]);
