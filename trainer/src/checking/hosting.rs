@@ -1,10 +1,9 @@
 //! The files that put a model on a site.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use eyelevel_core::bundle::Manifest;
+use eyelevel_core::bundle::{FileEntry, Manifest};
 
 use crate::system::bundles::{Model, OPEN, RESEARCH};
 
@@ -14,8 +13,8 @@ pub const THOROUGH_LIST: &str = "thorough.json";
 pub struct Hosted {
     /// Where the page looks for it.
     pub folder: String,
-    /// Verified, by their paths in that folder.
-    pub files: Vec<(String, Cow<'static, [u8]>)>,
+    /// What goes in that folder, with the manifest.
+    pub files: Vec<FileEntry>,
     /// Of a thorough model, its entry in the list.
     entry: Option<(String, u64)>,
 }
@@ -24,13 +23,9 @@ impl Hosted {
     /// A bundle that is neither an edition nor thorough takes the default's place.
     pub fn of(model: &Model) -> Result<Self> {
         let json = model.file(Manifest::FILE)?;
-        let (manifest, mut files) = (Manifest::from_json(&json)?, Vec::new());
-        for file in manifest.files() {
-            let contents = model.file(&file.path)?;
-            file.verify(&contents)?;
-            files.push((file.path.clone(), contents));
-        }
-        files.push((Manifest::FILE.into(), json));
+        let (manifest, own) =
+            (Manifest::from_json(&json)?, FileEntry::new(Manifest::FILE.into(), &json));
+        let files = manifest.files().cloned().chain([own]).collect();
 
         let larger = manifest.members.iter().filter(|member| member.joins_from.is_some());
         let added = larger.flat_map(|member| member.weight_files().chain([&member.tokenizer]));
@@ -39,7 +34,7 @@ impl Hosted {
         let entry = (bytes > 0).then(|| (format!("{edition}-thorough"), bytes));
         let folder = match (&entry, model) {
             (Some((name, _)), _) => format!("model-{name}"),
-            (None, Model::Edition(name)) if *name == RESEARCH.name => format!("model-{name}"),
+            (None, Model::Edition(_)) if edition == RESEARCH.name => format!("model-{edition}"),
             (None, _) => "model".into(),
         };
         Ok(Self { folder, files, entry })

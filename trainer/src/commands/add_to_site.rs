@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use eyelevel_core::bundle::FileEntry;
 
 use crate::checking::hosting::{Hosted, THOROUGH_LIST};
 use crate::system::bundles::Model;
@@ -32,20 +33,25 @@ impl AddToSite {
         );
         for name in &self.models {
             let model = Model::named(name, Path::new(""));
-            let hosted =
-                Hosted::of(&model).with_context(|| format!("cannot use {model} as a model"))?;
-            let (folder, all) = (self.site.join(&hosted.folder), &hosted.files);
-            let is_there = |(path, contents): &(String, std::borrow::Cow<[u8]>)| {
-                files::read(&folder.join(path)).is_ok_and(|there| there == **contents)
+            let unusable = || format!("cannot use {model} as a model");
+            let hosted = Hosted::of(&model).with_context(unusable)?;
+            let folder = self.site.join(&hosted.folder);
+            let is_there = |file: &FileEntry| {
+                files::read(&folder.join(&file.path)).is_ok_and(|it| file.verify(&it).is_ok())
             };
-            if !all.iter().all(is_there) {
+            if !hosted.files.iter().all(is_there) {
                 ensure!(
                     files::expect_free(&folder).is_ok(),
                     "{} holds another model; remove it first",
                     folder.display()
                 );
                 files::write_folder(&folder, |folder| {
-                    all.iter().try_for_each(|(path, it)| files::write(&folder.join(path), it))
+                    hosted.files.iter().try_for_each(|file| {
+                        files::write(
+                            &folder.join(&file.path),
+                            &model.verified(file).with_context(unusable)?,
+                        )
+                    })
                 })?;
             }
             files::write(&list, &hosted.listed_in(&files::read(&list)?)?)?;

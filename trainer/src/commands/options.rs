@@ -21,7 +21,7 @@ impl ModelArgs {
     }
 
     #[cfg(feature = "training")]
-    pub fn open_or(&self, default: &Edition) -> Result<Checker> {
-        self.given().unwrap_or(Model::Edition(default.name)).open()
+    pub fn open_or(&self, default: &'static Edition) -> Result<Checker> {
+        self.given().unwrap_or(Model::Edition(default)).open()
     }
 }

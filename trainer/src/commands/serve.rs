@@ -56,10 +56,9 @@ impl Serve {
             .then(|| style.model.clone()));
         let live = Live::new(chosen.clone().unwrap_or_default().open()?, self.notes.choices());
         if let Some(site) = &mut site {
-            let made = thorough::ALL.iter().filter(|it| it.is_made());
-            let quick = [&OPEN, &RESEARCH].map(|it| Model::Edition(it.name));
-            let mut models = quick.into_iter().chain(made.map(|it| Model::Thorough(it.name)));
-            models.try_for_each(|model| site.fill_in(&model))?;
+            let quick = [&OPEN, &RESEARCH].map(Model::Edition);
+            let models = quick.into_iter().chain(thorough::ALL.iter().map(Model::Thorough));
+            models.filter(Model::is_at_hand).try_for_each(|model| site.fill_in(&model))?;
         }
         let api = Arc::new(LanguageTool::new(live, &styles)?);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|error| {
@@ -67,8 +66,8 @@ impl Serve {
         })?;
         let root = format!("http://{}/", listener.local_addr()?);
         let address = match chosen {
-            Some(Model::Edition(name) | Model::Thorough(name)) if site.is_some() => {
-                format!("{root}?model={name}")
+            Some(model @ (Model::Edition(_) | Model::Thorough(_))) if site.is_some() => {
+                format!("{root}?model={model}")
             }
             _ => root.clone(),
         };

@@ -50,13 +50,20 @@ impl Fitting {
 }
 
 /// Writes the bundle of this manifest, whose first member is `quick`'s. Every file must come out as the manifest says.
-pub fn assemble(manifest_json: &[u8], quick: &Model, adapter: &[u8], out: &Path) -> Result<()> {
+/// An encoder that is a folder is taken from `base`.
+pub fn assemble(
+    manifest_json: &[u8],
+    quick: &Model,
+    adapter: &[u8],
+    base: &Path,
+    out: &Path,
+) -> Result<()> {
     let (manifest, fitting) = (Manifest::from_json(manifest_json)?, Fitting::of(adapter)?);
     let larger = manifest.members.last().context("it has no members")?;
     if let Some(commit) = &fitting.commit {
         revisions::hold(&fitting.encoder, commit)?;
     }
-    let source = ModelFiles::locate(&fitting.encoder, Path::new(""))?;
+    let source = ModelFiles::locate(&fitting.encoder, base)?;
     let encoder = Pretrained::new(&source.read("config.json")?, source.tensors()?)?.weights;
     let learned = Arrays::from_safetensors(ADAPTER_FILE, adapter)?;
     let weights = quantize(&merge_adapter(encoder, learned, fitting.rank, fitting.scale)?)?;
@@ -83,4 +90,29 @@ pub fn assemble(manifest_json: &[u8], quick: &Model, adapter: &[u8], out: &Path)
         }
         files::write(&folder.join(Manifest::FILE), manifest_json)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn adapter_1_makes_the_bundle_that_it_was_exported_with() {
+        let formats = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/formats");
+        let read = |path| files::read(&formats.join(path)).unwrap();
+        let (quick, scratch) =
+            (Model::Folder(formats.join("bundle-4")), tempfile::tempdir().unwrap());
+        let (base, out) = (formats.join("run-2/a"), scratch.path().join("made"));
+        let make = |adapter: &[u8]| {
+            assemble(&read("bundle-4/manifest.json"), &quick, adapter, &base, &out)
+        };
+
+        let mut adapter = read("adapter-1.safetensors");
+        let last = adapter.len() - 1;
+        adapter[last] ^= 2;
+        assert!(format!("{:#}", make(&adapter).unwrap_err()).contains("came out wrong"));
+        make(&read("adapter-1.safetensors")).unwrap();
+        let made = files::read(&out.join("a/weights.safetensors")).unwrap();
+        assert_eq!(made, read("bundle-4/a/weights.safetensors"));
+    }
 }

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use eyelevel_core::Checker;
-use eyelevel_core::bundle::Manifest;
+use eyelevel_core::bundle::{FileEntry, Manifest};
 
-use super::{files, terminal, thorough};
+use super::thorough::{self, Thorough};
+use super::{files, terminal};
 
 /// A bundle inside this program.
 pub struct Edition {
@@ -42,8 +44,10 @@ pub static RESEARCH: Edition = match option_env!("EYELEVEL_ONLY_OPEN_EDITION") {
 impl Edition {
     /// A folder of that name comes first.
     pub fn named(name: &Path, base: &Path) -> Option<&'static Self> {
-        let has_folder = base.join(name).join(Manifest::FILE).exists();
-        Self::called(name.to_str()?).filter(|_| !has_folder)
+        match Model::named(name, base) {
+            Model::Edition(edition) => Some(edition),
+            _ => None,
+        }
     }
 
     pub fn called(name: &str) -> Option<&'static Self> {
@@ -63,48 +67,61 @@ impl Edition {
 }
 
 /// What --model or a house style names.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub enum Model {
-    Edition(&'static str),
-    Thorough(&'static str),
+    Edition(&'static Edition),
+    Thorough(&'static Thorough),
     Folder(PathBuf),
 }
 
 impl Default for Model {
     fn default() -> Self {
-        Self::Edition(OPEN.name)
+        Self::Edition(&OPEN)
     }
 }
 
 impl Model {
     /// A folder is taken from `base`.
     pub fn named(name: &Path, base: &Path) -> Self {
-        let has_folder = base.join(name).join(Manifest::FILE).exists();
-        let thorough = thorough::ALL.iter().find(|it| !has_folder && name == Path::new(it.name));
-        let edition = Edition::named(name, base).map(|it| Self::Edition(it.name));
-        let built_in = edition.or(thorough.map(|it| Self::Thorough(it.name)));
-        built_in.unwrap_or_else(|| Self::Folder(base.join(name)))
+        let (folder, name) = (base.join(name), name.to_str().unwrap_or_default());
+        let thorough = thorough::ALL.iter().find(|it| it.name == name).map(Self::Thorough);
+        let built_in = Edition::called(name).map(Self::Edition).or(thorough);
+        built_in.filter(|_| !folder.join(Manifest::FILE).exists()).unwrap_or(Self::Folder(folder))
+    }
+
+    /// Whether it can be read without a download.
+    pub fn is_at_hand(&self) -> bool {
+        !matches!(self, Self::Thorough(edition) if !edition.is_made())
     }
 
     /// One of its bundle's files, by its path in that.
     pub fn file(&self, path: &str) -> Result<Cow<'static, [u8]>> {
         match self {
-            Self::Edition(name) => Edition::called(name).unwrap_or(&OPEN).file(path).map(Cow::from),
-            Self::Thorough(name) => files::read(&made(name)?.join(path)).map(Cow::from),
+            Self::Edition(edition) => edition.file(path).map(Cow::from),
+            Self::Thorough(edition) if path == Manifest::FILE => Ok(edition.manifest.into()),
+            Self::Thorough(edition) => {
+                edition.read(|it| files::read(&it.join(path))).map(Cow::from)
+            }
             Self::Folder(folder) => files::read(&folder.join(path)).map(Cow::from),
         }
+    }
+
+    /// The same, checked against its manifest's entry.
+    pub fn verified(&self, file: &FileEntry) -> Result<Cow<'static, [u8]>> {
+        let contents = self.file(&file.path)?;
+        let verify = || Ok(file.verify(&contents)?);
+        match self {
+            Self::Thorough(edition) => edition.read(|_| verify())?,
+            _ => verify()?,
+        }
+        Ok(contents)
     }
 
     /// It says so if the model is for research only.
     pub fn open(&self) -> Result<Checker> {
         let checker = match self {
-            Self::Edition(name) => Edition::called(name).unwrap_or(&OPEN).open()?,
-            Self::Thorough(name) => {
-                let folder = made(name)?;
-                open_bundle(&folder).with_context(|| {
-                    format!("{} is damaged; remove it, and it is made again", folder.display())
-                })?
-            }
+            Self::Edition(edition) => edition.open()?,
+            Self::Thorough(edition) => edition.read(|folder| open_bundle(folder))?,
             Self::Folder(folder) => open_bundle(folder).with_context(|| {
                 format!("cannot use {self} as a model (--model takes `open`, `research`, either with `-thorough` after it, or a folder written by `eyelevel export`, and so does `model` in a house style)")
             })?,
@@ -115,17 +132,36 @@ impl Model {
         }
         Ok(checker)
     }
+
+    /// An edition's name, or else the folder.
+    fn identity(&self) -> Result<&'static str, &Path> {
+        match self {
+            Self::Edition(edition) => Ok(edition.name),
+            Self::Thorough(edition) => Ok(edition.name),
+            Self::Folder(folder) => Err(folder),
+        }
+    }
 }
 
-fn made(name: &str) -> Result<PathBuf> {
-    thorough::ALL.iter().find(|it| it.name == name).context("there is no such edition")?.folder()
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Model {}
+
+impl Hash for Model {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.identity().hash(hasher);
+    }
 }
 
 impl fmt::Display for Model {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Edition(name) | Self::Thorough(name) => out.write_str(name),
-            Self::Folder(folder) => folder.display().fmt(out),
+        match self.identity() {
+            Ok(name) => out.write_str(name),
+            Err(folder) => folder.display().fmt(out),
         }
     }
 }

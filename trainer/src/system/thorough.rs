@@ -1,7 +1,7 @@
 //! The thorough editions, which are made on this machine at their first use.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use eyelevel_core::bundle::{Manifest, sha256_hex};
@@ -11,7 +11,7 @@ use super::bundles::{Edition, OPEN, RESEARCH};
 pub struct Thorough {
     pub name: &'static str,
     pub quick: &'static Edition,
-    manifest: &'static [u8],
+    pub manifest: &'static [u8],
     #[cfg(feature = "training")]
     adapter: &'static [u8],
 }
@@ -35,8 +35,8 @@ pub static ALL: &[Thorough] =
     &[thorough!("open-thorough" from OPEN), thorough!("research-thorough" from RESEARCH)];
 
 impl Thorough {
-    /// Its bundle, which is made first if need be.
-    pub fn folder(&self) -> Result<PathBuf> {
+    /// Reads from its bundle's folder, which is made first if need be.
+    pub fn read<T>(&self, read: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let folder = self.place()?;
         if !folder.join(Manifest::FILE).exists() {
             let made = self.make(&folder);
@@ -45,7 +45,9 @@ impl Thorough {
                 made.with_context(|| format!("cannot make the edition {}", self.name))?;
             }
         }
-        Ok(folder)
+        read(&folder).with_context(|| {
+            format!("{} is damaged; remove it, and it is made again", folder.display())
+        })
     }
 
     pub fn is_made(&self) -> bool {
@@ -62,7 +64,7 @@ impl Thorough {
     }
 
     #[cfg(feature = "training")]
-    fn make(&self, folder: &std::path::Path) -> Result<()> {
+    fn make(&self, folder: &Path) -> Result<()> {
         use super::assembly::{Fitting, assemble};
 
         let manifest = Manifest::from_json(self.manifest)?;
@@ -77,14 +79,15 @@ impl Thorough {
         ));
         assemble(
             self.manifest,
-            &super::bundles::Model::Edition(self.quick.name),
+            &super::bundles::Model::Edition(self.quick),
             self.adapter,
+            Path::new(""),
             folder,
         )
     }
 
     #[cfg(not(feature = "training"))]
-    fn make(&self, _: &std::path::Path) -> Result<()> {
+    fn make(&self, _: &Path) -> Result<()> {
         anyhow::bail!(
             "this build downloads nothing; install it again without --no-default-features"
         )

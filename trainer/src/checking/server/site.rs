@@ -1,4 +1,4 @@
-//! The built page, in memory. A request is only ever looked up in it, and never opens a file.
+//! The built page, in memory, and the models that it lacks. A request is only looked up, and never used as a path.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
+use eyelevel_core::bundle::FileEntry;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use hyper::StatusCode;
@@ -19,15 +20,21 @@ use walkdir::WalkDir;
 use super::{Answer, answer, plain};
 use crate::checking::hosting::{Hosted, THOROUGH_LIST};
 use crate::system::bundles::Model;
-use crate::system::files;
+use crate::system::{files, terminal};
 
 /// By the path in a URL.
 pub struct StaticFiles(HashMap<String, Asset>);
 
 struct Asset {
     media_type: &'static str,
-    contents: Bytes,
+    source: Source,
     gzipped: OnceLock<Option<Bytes>>,
+}
+
+enum Source {
+    Memory(Bytes),
+    /// Read at each request, since models are large and most are never asked for.
+    Model(Model, FileEntry),
 }
 
 impl StaticFiles {
@@ -47,14 +54,14 @@ impl StaticFiles {
                 let parts = entry.path().strip_prefix(folder)?.iter();
                 let path: String =
                     parts.map(|part| format!("/{}", part.to_string_lossy())).collect();
-                site.insert(path, files::read(entry.path())?.into());
+                site.insert(path, Source::Memory(files::read(entry.path())?.into()));
             }
         }
         Ok(site)
     }
 
-    fn insert(&mut self, path: String, contents: Bytes) {
-        let asset = Asset { media_type: media_type(&path), contents, gzipped: OnceLock::new() };
+    fn insert(&mut self, path: String, source: Source) {
+        let asset = Asset { media_type: media_type(&path), source, gzipped: OnceLock::new() };
         self.0.insert(path, asset);
     }
 
@@ -63,15 +70,11 @@ impl StaticFiles {
         let (hosted, list) = (Hosted::of(model)?, format!("/{THOROUGH_LIST}"));
         if !self.0.contains_key(&format!("/{}/manifest.json", hosted.folder)) {
             if let Some(old) = self.0.get(&list) {
-                self.insert(list, hosted.listed_in(&old.contents)?.into());
+                self.insert(list, Source::Memory(hosted.listed_in(&old.contents()?)?.into()));
             }
-            let Hosted { folder, files, .. } = hosted;
-            for (path, contents) in files {
-                let contents = match contents {
-                    Cow::Borrowed(built_in) => Bytes::from_static(built_in),
-                    Cow::Owned(read) => read.into(),
-                };
-                self.insert(format!("/{folder}/{path}"), contents);
+            for file in hosted.files {
+                let path = format!("/{}/{}", hosted.folder, file.path);
+                self.insert(path, Source::Model(model.clone(), file));
             }
         }
         Ok(())
@@ -82,9 +85,19 @@ impl StaticFiles {
         let Some(asset) = self.0.get(if path == "/" { "/index.html" } else { &path }) else {
             return plain(StatusCode::NOT_FOUND, "Not found");
         };
-        let gzipped = accepts_gzip(request).then(|| asset.gzipped()).flatten();
+        let contents = match asset.contents() {
+            Ok(contents) => contents,
+            Err(error) => {
+                terminal::error(&error);
+                return plain(
+                    StatusCode::INTERNAL_SERVER_ERROR,
+                    "Error: the model cannot be read; the server's terminal says why",
+                );
+            }
+        };
+        let gzipped = accepts_gzip(request).then(|| asset.gzipped(&contents)).flatten();
         let mut answer =
-            answer(StatusCode::OK, asset.media_type, gzipped.unwrap_or(&asset.contents).clone());
+            answer(StatusCode::OK, asset.media_type, gzipped.cloned().unwrap_or(contents));
         answer.headers_mut().insert(VARY, HeaderValue::from_static("Accept-Encoding"));
         answer
             .headers_mut()
@@ -94,11 +107,27 @@ impl StaticFiles {
 }
 
 impl Asset {
+    fn contents(&self) -> Result<Bytes> {
+        match &self.source {
+            Source::Memory(contents) => Ok(contents.clone()),
+            Source::Model(model, file) => {
+                ensure!(
+                    model.is_at_hand(),
+                    "{model} has been removed; start again with --model {model} to make it"
+                );
+                Ok(match model.verified(file)? {
+                    Cow::Borrowed(built_in) => Bytes::from_static(built_in),
+                    Cow::Owned(read) => read.into(),
+                })
+            }
+        }
+    }
+
     /// None for weights and pictures, which would hardly shrink.
-    fn gzipped(&self) -> Option<&Bytes> {
+    fn gzipped(&self, contents: &[u8]) -> Option<&Bytes> {
         let compress = || {
             let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-            encoder.write_all(&self.contents).and_then(|()| encoder.finish()).ok().map(Bytes::from)
+            encoder.write_all(contents).and_then(|()| encoder.finish()).ok().map(Bytes::from)
         };
         let shrinks = !["application/octet-stream", "image/png"].contains(&self.media_type);
         self.gzipped.get_or_init(|| shrinks.then(compress).flatten()).as_ref()
