@@ -9,20 +9,6 @@ pub fn round(value: f32) -> f32 {
     if value.is_nan() { f32::NAN } else { f32::from_bits(rounded) }
 }
 
-/// Two rounded numbers in the bits of one, which is for copying and for [`PairDot`] only.
-#[inline(always)]
-pub fn pair(first: f32, second: f32) -> f32 {
-    f32::from_bits(round(first).to_bits() >> 16 | round(second).to_bits())
-}
-
-/// Without it, rounded factors are multiplied as f32.
-pub fn has_pair_dot() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return PairDot::detect().is_some();
-    #[cfg(not(target_arch = "x86_64"))]
-    false
-}
-
 #[cfg(target_arch = "x86_64")]
 pub use x86::PairDot;
 

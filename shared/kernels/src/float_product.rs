@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::bf16::{self, has_pair_dot};
-use super::simd::{Line, MOST_ROWS, Simd, Tile, with_simd};
+use super::bf16;
+use super::simd::{Line, MOST_ROWS, Simd, Tile, vectorized, with_simd};
 #[cfg(target_arch = "x86_64")]
-use super::{simd::amx::Amx, tile_product::Tiles};
+use super::{bf16::PairDot, simd::amx::Amx, tile_product::Tiles};
 
 /// A matrix, or a block or transpose of one, inside a slice.
 #[derive(Clone, Copy)]
@@ -53,15 +53,13 @@ pub struct Panels {
     lines: Vec<Line>,
     depth: usize,
     breadth: usize,
-    /// Each entry holds two steps of the depth, in bfloat16.
-    paired: bool,
-    /// The factor between rounding and packing.
-    rounded: Vec<f32>,
+    /// The numbers of `lines` that are in use.
+    length: usize,
     #[cfg(target_arch = "x86_64")]
     tiles: Tiles,
     /// Set if the factor is in `tiles`, and not in `lines`.
     #[cfg(target_arch = "x86_64")]
-    amx: Option<Amx>,
+    tiled: Option<PairDot>,
 }
 
 impl Panels {
@@ -77,110 +75,62 @@ impl Panels {
         self
     }
 
-    /// Whether bfloat16 factors are multiplied on AMX.
-    pub fn bf16_is_tiled() -> bool {
+    /// How many columns of a right factor in bfloat16 suit the cache, if the processor multiplies it as it is.
+    pub fn bf16_columns() -> Option<usize> {
+        // AMX would wait for memory with fewer, and its processors have larger caches.
         #[cfg(target_arch = "x86_64")]
-        return Amx::detect().is_some();
+        return PairDot::detect().map(|_| if Amx::detect().is_some() { 256 } else { 192 });
         #[cfg(not(target_arch = "x86_64"))]
-        false
+        None
     }
 
     /// [`Self::pack_left`], rounded to bfloat16. The right factor must be rounded too.
     pub fn pack_left_bf16(&mut self, factor: View) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(amx) = Amx::detect() {
-            return self.tiles.pack_left(*self.amx.insert(amx), factor);
+        if let Some(dot) = PairDot::detect() {
+            return self.tiles.pack_left(*self.tiled.insert(dot), factor);
         }
-        with_simd!(pack_left_bf16(self, factor, has_pair_dot()));
+        self.pack_left(factor);
+        self.round();
     }
 
     /// [`Self::pack_right`], rounded to bfloat16.
     pub fn pack_right_bf16(&mut self, factor: View) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(amx) = Amx::detect() {
-            return self.tiles.pack_right(*self.amx.insert(amx), factor);
+        if let Some(dot) = PairDot::detect() {
+            return self.tiles.pack_right(*self.tiled.insert(dot), factor);
         }
-        with_simd!(pack_right_bf16(self, factor, has_pair_dot()));
+        self.pack_right(factor);
+        self.round();
     }
 
     /// Writes `self` times `right` to the rows of `out`, or adds it to them.
     pub fn multiply<'a>(&self, right: &Self, out: impl Iterator<Item = &'a mut [f32]>, add: bool) {
         #[cfg(target_arch = "x86_64")]
-        match (self.amx, right.amx) {
-            (Some(amx), Some(_)) => return self.tiles.multiply(amx, &right.tiles, out, add),
+        match (self.tiled, right.tiled) {
+            (Some(dot), Some(_)) => return self.tiles.multiply(dot, &right.tiles, out, add),
             (left, right) => assert!(left.or(right).is_none(), "only one factor is in bf16"),
         }
-        assert_eq!((self.depth, self.paired), (right.depth, right.paired));
-        #[cfg(target_arch = "x86_64")]
-        if self.paired
-            && let Some(dot) = bf16::PairDot::detect()
-        {
-            return dot.run(
-                #[inline(always)]
-                |simd| {
-                    multiply_with(
-                        simd,
-                        self,
-                        right,
-                        out,
-                        add,
-                        #[inline(always)]
-                        |a, b, sum| dot.add(a, b, sum),
-                    )
-                },
-            );
-        }
+        assert_eq!(self.depth, right.depth);
         with_simd!(multiply(self, right, out, add));
     }
 
-    /// Packs `[depth, breadth]` after rounding it, in the order in which it lies in memory.
-    #[inline(always)]
-    fn pack_bf16(&mut self, factor: View, width: usize, paired: bool) {
-        let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
-        let steps = if paired { depth.div_ceil(2) } else { depth };
-        let mut rounded = std::mem::take(&mut self.rounded);
-        rounded.resize(rounded.len().max(steps * breadth), 0.0);
-        let values = &mut rounded[..steps * breadth];
-        let view = if across == 1 {
-            let row = |step: usize| &factor.values[step * down..][..breadth];
-            for (step, to) in values.chunks_exact_mut(breadth).enumerate() {
-                if !paired {
-                    to.iter_mut().zip(row(step)).for_each(|(to, &one)| *to = bf16::round(one));
-                } else if 2 * step + 1 < depth {
-                    let pairs = row(2 * step).iter().zip(row(2 * step + 1));
-                    to.iter_mut().zip(pairs).for_each(|(to, (&a, &b))| *to = bf16::pair(a, b));
-                } else {
-                    to.iter_mut().zip(row(2 * step)).for_each(|(to, &a)| *to = bf16::pair(a, 0.0));
-                }
-            }
-            View::new(values, breadth)
-        } else {
-            for (column, to) in values.chunks_exact_mut(steps).enumerate() {
-                let from = &factor.values[column * across..][..depth];
-                if paired {
-                    let (pairs, odd) = from.as_chunks();
-                    to.iter_mut().zip(pairs).for_each(|(to, &[a, b])| *to = bf16::pair(a, b));
-                    if let [last] = odd {
-                        to[steps - 1] = bf16::pair(*last, 0.0);
-                    }
-                } else {
-                    to.iter_mut().zip(from).for_each(|(to, &one)| *to = bf16::round(one));
-                }
-            }
-            View::new(values, steps).transposed()
-        };
-        self.pack(view, width);
-        (self.rounded, self.paired) = (rounded, paired);
+    fn round(&mut self) {
+        let packed = &mut bytemuck::cast_slice_mut::<_, f32>(&mut self.lines)[..self.length];
+        vectorized(
+            #[inline(always)]
+            || packed.iter_mut().for_each(|value| *value = bf16::round(*value)),
+        );
     }
 
     /// Cuts `[depth, breadth]` into panels of `[depth, width]`. What pads the last is never stored.
     #[inline(always)]
     pub(super) fn pack(&mut self, factor: View, width: usize) {
         let ([depth, breadth], [down, across]) = (factor.shape, factor.strides);
-        (self.depth, self.breadth, self.paired) = (depth, breadth, false);
-        #[cfg(target_arch = "x86_64")]
-        self.amx.take();
         let length = depth * breadth.next_multiple_of(width);
+        (self.depth, self.breadth, self.length) = (depth, breadth, length);
+        #[cfg(target_arch = "x86_64")]
+        self.tiled.take();
         if self.lines.len() * 16 < length {
             self.lines.resize(length.div_ceil(16), Line::default());
         }
@@ -251,42 +201,12 @@ fn pack_right<S: Simd>(_: S, panels: &mut Panels, factor: View) {
 }
 
 #[inline(always)]
-fn pack_left_bf16<S: Simd>(_: S, panels: &mut Panels, factor: View, paired: bool) {
-    panels.pack_bf16(factor.transposed(), S::ROWS, paired);
-}
-
-#[inline(always)]
-fn pack_right_bf16<S: Simd>(_: S, panels: &mut Panels, factor: View, paired: bool) {
-    panels.pack_bf16(factor, S::COLUMNS, paired);
-}
-
-#[inline(always)]
-fn multiply<'a>(
-    simd: impl Simd,
-    left: &Panels,
-    right: &Panels,
-    out: impl Iterator<Item = &'a mut [f32]>,
-    add: bool,
-) {
-    multiply_with(
-        simd,
-        left,
-        right,
-        out,
-        add,
-        #[inline(always)]
-        |a, b, sum| simd.multiply_add(a, b, sum),
-    );
-}
-
-#[inline(always)]
-fn multiply_with<'a, S: Simd>(
+fn multiply<'a, S: Simd>(
     simd: S,
     left: &Panels,
     right: &Panels,
     mut out: impl Iterator<Item = &'a mut [f32]>,
     add: bool,
-    step: impl Fn(S::Floats, S::Floats, S::Floats) -> S::Floats + Copy,
 ) {
     for left_panel in left.panels(S::ROWS) {
         let mut rows: [Option<&mut [f32]>; MOST_ROWS] = Default::default();
@@ -294,7 +214,7 @@ fn multiply_with<'a, S: Simd>(
             *row = out.next();
         }
         for (index, right_panel) in right.panels(S::COLUMNS).enumerate() {
-            let tile = tile(simd, left_panel, right_panel, step);
+            let tile = tile(simd, left_panel, right_panel);
             for (row, &(mut sums)) in rows.iter_mut().zip(&tile).take(S::ROWS) {
                 let Some(row) = row else { break };
                 let to = &mut row[index * S::COLUMNS..right.breadth];
@@ -310,19 +230,16 @@ fn multiply_with<'a, S: Simd>(
 }
 
 #[inline(always)]
-fn tile<S: Simd>(
-    simd: S,
-    left: &[f32],
-    right: &[f32],
-    step: impl Fn(S::Floats, S::Floats, S::Floats) -> S::Floats,
-) -> Tile<S> {
+fn tile<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> Tile<S> {
     let mut sums = [[simd.splat(0.0); 2]; MOST_ROWS];
     for (left, right) in left.chunks_exact(S::ROWS).zip(right.chunks_exact(S::COLUMNS)) {
         let halves = [simd.load(right), simd.load(&right[S::LANES..])];
         for row in 0..S::ROWS {
             let factor = simd.splat(left[row]);
-            sums[row] =
-                [step(factor, halves[0], sums[row][0]), step(factor, halves[1], sums[row][1])];
+            sums[row] = [
+                simd.multiply_add(factor, halves[0], sums[row][0]),
+                simd.multiply_add(factor, halves[1], sums[row][1]),
+            ];
         }
     }
     sums
@@ -330,6 +247,8 @@ fn tile<S: Simd>(
 
 #[cfg(test)]
 mod tests {
+    use std::slice::ChunksMut;
+
     use super::*;
     use crate::simd::with_every_simd;
 
@@ -389,22 +308,27 @@ mod tests {
                 let (left, right) = factors(&rounded);
                 let expected = with_simd!(doubled(left, right));
                 let (mut lefts, mut rights) = (Panels::default(), Panels::default());
-                // None stands for the fastest way, which may be AMX.
-                for paired in [None, Some(false), Some(has_pair_dot()), None] {
-                    let (left, right) = factors(&numbers);
-                    if let Some(paired) = paired {
-                        with_simd!(pack_left_bf16(&mut lefts, left, paired));
-                        with_simd!(pack_right_bf16(&mut rights, right, paired));
-                    } else {
-                        lefts.pack_left_bf16(left);
-                        rights.pack_right_bf16(right);
-                    }
-                    let mut found = vec![f32::NAN; rows * columns];
+                let (left, right) = factors(&numbers);
+                let mut found = vec![f32::NAN; rows * columns];
+                let mut expect = |multiply: &dyn Fn(ChunksMut<f32>, bool)| {
+                    found.fill(f32::NAN);
                     for add in [false, true] {
-                        lefts.multiply(&rights, found.chunks_mut(columns), add);
+                        multiply(found.chunks_mut(columns), add);
                     }
                     assert_eq!(found, expected);
+                };
+                lefts.pack_left_bf16(left);
+                rights.pack_right_bf16(right);
+                expect(&|out, add| lefts.multiply(&rights, out, add));
+                // That may have been on AMX.
+                #[cfg(target_arch = "x86_64")]
+                if let Some(dot) = lefts.tiled {
+                    expect(&|out, add| lefts.tiles.on_vectors(dot, &rights.tiles, out, add));
                 }
+                lefts.pack_left(left);
+                rights.pack_right(right);
+                [&mut lefts, &mut rights].into_iter().for_each(Panels::round);
+                expect(&|out, add| lefts.multiply(&rights, out, add));
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::model::network::{Array, Arrays, expect_shape};
 use crate::model::{Error, Result};
 
 /// A matrix `name` has its f32 scales in `name.scale`.
-const SCALE_SUFFIX: &str = ".scale";
+pub(super) const SCALE_SUFFIX: &str = ".scale";
 
 /// A member's `weights.safetensors`: matrices in int8, or in fewer bits if that loses nothing, and vectors as they are.
 pub fn quantize(weights: &Arrays) -> Result<Vec<u8>> {

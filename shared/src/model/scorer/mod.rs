@@ -8,7 +8,7 @@ mod tally;
 use std::ops::Range;
 
 use burn_tensor::Device;
-use eyelevel_kernels::{PackedMatrix, pack, pack_fine};
+use eyelevel_kernels::{Int8Matrix, PackedMatrix, pack};
 
 pub use batching::Batching;
 pub(crate) use batching::{Shape, bucket};
@@ -83,28 +83,21 @@ impl Scorer {
         weights: &[u8],
         device: &Device,
     ) -> Result<Self> {
-        let weights = Int8Weights::new(file, weights, device, |matrix, _| pack(&matrix))?;
-        Self::in_integers(tokenizer, architecture, weights, device)
+        Self::on_cpu_with(pack, tokenizer, architecture, file, weights, device)
     }
 
-    /// [`on_cpu`](Self::on_cpu) with inputs of 16 bits and not 7. It is slower, and nearer to f32.
-    pub fn on_cpu_with_fine_inputs(
+    /// [`on_cpu`](Self::on_cpu) with the product that `pack` lays each matrix out for.
+    pub fn on_cpu_with(
+        pack: fn(&Int8Matrix) -> PackedMatrix,
         tokenizer: Tokenizer,
         architecture: &Architecture,
         file: &str,
         weights: &[u8],
         device: &Device,
     ) -> Result<Self> {
-        let weights = Int8Weights::new(file, weights, device, |matrix, _| pack_fine(&matrix))?;
-        Self::in_integers(tokenizer, architecture, weights, device)
-    }
-
-    fn in_integers(
-        tokenizer: Tokenizer,
-        architecture: &Architecture,
-        mut weights: Int8Weights<PackedMatrix>,
-        device: &Device,
-    ) -> Result<Self> {
+        let prepare = |matrix| pack(&matrix);
+        let mut weights = Int8Weights::new(file, weights, device, &prepare)?;
+        weights.prepare_layers();
         let network = Network::load(architecture, &mut weights)?;
         // Few enough tokens that the hidden states stay in cache.
         let batching = Batching::Packed { tokens: 384 };

@@ -4,9 +4,7 @@ mod probes;
 mod reading;
 
 use std::collections::BTreeSet;
-use std::panic::resume_unwind;
 use std::sync::Mutex;
-use std::thread;
 
 use burn_tensor::{Device, Tensor};
 use eyelevel_kernels::Int8Matrix;
@@ -15,7 +13,9 @@ use reading::Reading;
 use crate::model::bundle::{Decisions, Exit, FileEntry, Int8Weights, Manifest, Member};
 use crate::model::network::{Array, Kernels, Network, Portable};
 use crate::model::scorer::Shape;
-use crate::model::{Architecture, Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer};
+use crate::model::{
+    Architecture, Batching, Error, Result, Scorer, Scores, Sensitivity, Tokenizer, side_by_side,
+};
 use crate::notes::Paragraph;
 use crate::notes::judge;
 use crate::text::{Canonical, paragraphs, without_addresses};
@@ -102,7 +102,8 @@ impl Checker {
         K: Kernels<Matrix: Send + Sync> + Clone + Send + Sync + 'static,
     {
         Self::load(manifest, read, Tokenizer::new, |member, tokenizer, weights| {
-            let mut weights = Int8Weights::new(&member.weights.path, weights, device, prepare)?;
+            let prepare = |matrix| prepare(matrix, device);
+            let mut weights = Int8Weights::new(&member.weights.path, weights, device, &prepare)?;
             let network = Network::load(&member.architecture, &mut weights)?;
             Ok(Scorer::new(tokenizer, network, kernels.clone(), batching))
         })
@@ -254,15 +255,4 @@ fn verified<B: AsRef<[u8]>, E: From<Error>>(
     let contents = read(file)?;
     file.verify(contents.as_ref())?;
     Ok(contents)
-}
-
-/// On two threads, if another can be started.
-fn side_by_side<A: Send, B>(aside: impl Fn() -> A + Sync, own: impl FnOnce() -> B) -> (A, B) {
-    if cfg!(target_family = "wasm") {
-        return (aside(), own());
-    }
-    thread::scope(|scope| {
-        let (other, own) = (thread::Builder::new().spawn_scoped(scope, &aside), own());
-        (other.map_or_else(|_| aside(), |it| it.join().unwrap_or_else(|e| resume_unwind(e))), own)
-    })
 }

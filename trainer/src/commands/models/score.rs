@@ -160,7 +160,8 @@ fn scorer(run: &FinishedRun, backend: &Backend) -> Result<Scorer> {
     let tokenizer = Tokenizer::new(&run.tokenizer_json()?, architecture)?;
     let weights = quantize(&run.weights()?)?;
     // So that shards agree, whichever device scored them.
-    Ok(Scorer::on_cpu_with_fine_inputs(
+    Ok(Scorer::on_cpu_with(
+        eyelevel_kernels::pack_fine,
         tokenizer,
         architecture,
         "the weights",

@@ -3,7 +3,8 @@
 use burn_core::backend::flex::FlexTensor;
 use burn_core::backend::tensor::FloatTensor;
 use burn_core::backend::{Autodiff, Backend, DispatchKindConversion, DispatchTensor, Flex};
-use burn_core::tensor::{DType, Device, Shape};
+use burn_core::tensor::{Device, Shape, TensorData};
+use rayon::prelude::*;
 
 /// A backend whose f32 tensors are in main memory.
 pub trait Host: Backend {
@@ -33,7 +34,9 @@ impl Host for Flex {
     }
 
     fn allocate(shape: Shape) -> FlexTensor {
-        FlexTensor::zeros(shape, DType::F32)
+        // On every core, since this is also where fresh memory is first touched.
+        let zeros = rayon::iter::repeat_n(0.0_f32, shape.num_elements()).with_min_len(1 << 16);
+        FlexTensor::from_data(TensorData::new(zeros.collect(), shape))
     }
 
     fn contiguous(tensor: FlexTensor) -> FlexTensor {

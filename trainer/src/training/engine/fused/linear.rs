@@ -24,12 +24,19 @@ pub fn linear<B: Host>(
     record(inputs, |[input, weight, bias]| {
         let output = product(input.view(), weight.view().transposed(), Some(&bias), precision);
         (output, move |gradient: Buffer<B>, needed: [bool; 3]| {
-            [
-                needed[0].then(|| product(gradient.view(), weight.view(), None, precision)),
-                needed[1]
-                    .then(|| product(gradient.view().transposed(), input.view(), None, precision)),
-                needed[2].then(|| column_sums(&gradient)),
-            ]
+            let (of_output, input, weight) = (gradient.view(), input.view(), weight.view());
+            // Side by side, so that a thread which would wait for one can work on the other.
+            let (of_input, (of_weight, of_bias)) = rayon::join(
+                || needed[0].then(|| product(of_output, weight, None, precision)),
+                || {
+                    let of_bias = needed[2].then(|| column_sums(&gradient));
+                    (
+                        needed[1].then(|| product(of_output.transposed(), input, None, precision)),
+                        of_bias,
+                    )
+                },
+            );
+            [of_input, of_weight, of_bias]
         })
     })
 }

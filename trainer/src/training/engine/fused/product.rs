@@ -12,8 +12,6 @@ use crate::training::recipe::Precision;
 /// A block of the right factor this deep and wide stays in a core's L2 cache.
 const DEPTH: usize = 1024;
 const COLUMNS: usize = 64;
-/// AMX would wait for memory with so few. Its processors have larger caches.
-const TILED_COLUMNS: usize = 256;
 /// The left factor is packed in strips of this many rows: whole tiles on every instruction set.
 const ROWS: usize = 192;
 
@@ -89,11 +87,11 @@ pub fn product<B: Host>(
 }
 
 fn block_width(columns: usize, precision: Precision) -> usize {
-    if precision != Precision::Bf16 || !Panels::bf16_is_tiled() {
+    let Some(widest) = Panels::bf16_columns().filter(|_| precision == Precision::Bf16) else {
         return COLUMNS;
-    }
-    let blocks = columns.div_ceil(TILED_COLUMNS).next_multiple_of(rayon::current_num_threads());
-    columns.div_ceil(blocks).next_multiple_of(COLUMNS)
+    };
+    let blocks = columns.div_ceil(widest).next_multiple_of(rayon::current_num_threads());
+    columns.div_ceil(blocks).next_multiple_of(COLUMNS / 2)
 }
 
 #[inline(always)]
