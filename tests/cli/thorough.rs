@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use eyelevel_core::bundle::{dequantize, sha256_hex};
 use serde_json::{Value, json};
 
 use crate::serve::Server;
@@ -65,6 +66,18 @@ fn a_shrunk_bundle_is_smaller_and_finds_the_same() {
     assert!(10 * size(&small) < 9 * size(&whole));
     let mut pairs = scores(&small, &[]).into_iter().zip(scores(&whole, &[]));
     assert!(pairs.all(|(small, whole)| (small - whole).abs() < 0.05));
+
+    let rare = ["shrink", &whole, "--data", "labels.csv", "--rare-from", "20", "--out", "rare"];
+    scratch.run(&[&rare[..], &["--word-bits", "8"]].concat()).fails_with("--word-bits under 8");
+    scratch.run(&rare).exits(0);
+    let weights = fs::read(scratch.path("rare/tiny/weights.safetensors")).unwrap();
+    let words = &dequantize("weights", &weights).unwrap().0["embeddings.words"];
+    let has_four_bits = |row: &[f32]| {
+        let step = row.iter().fold(f32::MIN_POSITIVE, |most, it| it.abs().max(most)) / 7.0;
+        row.iter().all(|it| (it / step - (it / step).round()).abs() < 1e-3)
+    };
+    let rows = Vec::from_iter(words.values.chunks(words.shape[1]).map(has_four_bits));
+    assert!(!rows[19] && !rows[20..].contains(&false), "{rows:?}");
 }
 
 fn bare_site() -> Scratch {
@@ -100,6 +113,30 @@ fn serve_has_the_editions_that_a_site_lacks() {
         let expected = fs::read(tests_folder(&format!("{source}/manifest.json"))).unwrap();
         assert_eq!(server.ask(&format!("GET /{folder}/manifest.json"), "").1, expected);
     }
+}
+
+#[test]
+fn serve_reads_a_thorough_edition_only_on_request_and_outlasts_its_damage() {
+    let (scratch, manifest) = (bare_site(), tests_folder("../models/open-thorough/manifest.json"));
+    let manifest = fs::read(manifest).unwrap();
+    let kept = format!("cache/models/open-thorough-{}", &sha256_hex(&manifest)[..12]);
+    fs::create_dir_all(scratch.path(&kept).join("larger")).unwrap();
+    for file in ["manifest.json", "larger/tokenizer.json"] {
+        scratch.write(&format!("{kept}/{file}"), "cut short");
+    }
+    let server = Server::start(&scratch, &["--site", "site"]);
+    let list: Value = serde_json::from_slice(&server.ask("GET /thorough.json", "").1).unwrap();
+    assert_eq!(Vec::from_iter(list.as_object().unwrap().keys()), ["open-thorough"]);
+    assert_eq!(server.ask("GET /model-open-thorough/manifest.json", "").1, manifest);
+
+    let status = |path: &str| server.ask(&format!("GET {path}"), "").0[9..12].to_owned();
+    assert_eq!(status("/model-open-thorough/larger/tokenizer.json"), "500");
+    fs::remove_dir_all(scratch.path(&kept)).unwrap();
+    assert_eq!(status("/model-open-thorough/larger/tokenizer.json"), "500");
+    assert_eq!(status("/model/minilm/tokenizer.json"), "200");
+    let log = server.log();
+    assert!(log.contains("is damaged; remove it") && log.contains("has been removed"), "{log}");
+    assert!(!log.contains("downloads"), "{log}");
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Rounds a bundle's weights to fewer bits, so that it downloads sooner.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail, ensure};
 use eyelevel_core::bundle::{dequantize, quantize};
 use eyelevel_core::network::{Array, Part};
+use eyelevel_core::read_tokenizer;
 use eyelevel_kernels::Int8Matrix;
 use rayon::prelude::*;
 
@@ -13,6 +16,7 @@ use crate::data::metrics::pcl_average_precision;
 use crate::system::terminal;
 use crate::training::scoring;
 
+const FEWEST_BITS: u8 = 4;
 const WORDS: &str = "embeddings.words";
 /// The shares of a row's largest weight at which to try cutting it off.
 const CUTS: [f32; 9] = [1.0, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6];
@@ -20,6 +24,8 @@ const CUTS: [f32; 9] = [1.0, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6];
 pub struct Bits {
     pub layers: u8,
     pub words: u8,
+    /// The word pieces from this one on have the fewest bits.
+    pub rare_from: Option<usize>,
 }
 
 /// The result is calibrated anew, and has no exits.
@@ -33,17 +39,28 @@ pub fn shrink(whole: &Bundle, bits: &Bits, validation: &Validation) -> Result<Bu
         "there are too few labelled paragraphs to tell what it would lose; give the --data or the --prose that it was validated on"
     );
     let mut weights = dequantize(&member.weights.path, &whole.weights(member)?)?;
+    let tokenizer = whole.contents[&member.tokenizer.path].clone();
+    if let Some(Array { shape, values }) = weights.0.get_mut(WORDS) {
+        let unused = unused_pieces(&tokenizer)?;
+        let rows = (0..).zip(values.chunks_mut(shape[shape.len() - 1]));
+        rows.filter(|(id, _)| unused.contains(id)).for_each(|(_, row)| row.fill(0.0));
+    }
     for (name, Array { shape, values }) in &mut weights.0 {
-        let bits = match Part::of(name) {
-            Part::Layer(_) => bits.layers,
-            _ if name == WORDS => bits.words,
+        let (bits, rare_from) = match Part::of(name) {
+            Part::Layer(_) => (bits.layers, None),
+            _ if name == WORDS => (bits.words, bits.rare_from),
             _ => continue,
         };
         if let (&[_, columns], ..8) = (&shape[..], bits) {
-            values.par_chunks_mut(columns).for_each(|row| round(row, bits));
+            values.par_chunks_mut(columns).enumerate().for_each(|(at, row)| {
+                round(
+                    row,
+                    if rare_from.is_some_and(|from| at >= from) { FEWEST_BITS } else { bits },
+                );
+            });
         }
     }
-    let (mut small, tokenizer) = (whole.clone(), whole.contents[&member.tokenizer.path].clone());
+    let mut small = whole.clone();
     let (architecture, weights) = (member.architecture.clone(), quantize(&weights)?);
     small.manifest.members =
         vec![bundle::member(&member.name, architecture, &weights, tokenizer, &mut small.contents)];
@@ -63,6 +80,16 @@ pub fn shrink(whole: &Bundle, bits: &Bits, validation: &Validation) -> Result<Bu
     Ok(small)
 }
 
+/// The ids of BERT's placeholders, unless the tokenizer has been taught to find them in text.
+fn unused_pieces(tokenizer: &[u8]) -> Result<BTreeSet<u32>> {
+    let tokenizer = read_tokenizer(tokenizer)?;
+    let is_unused = |(piece, id): &(String, u32)| {
+        piece.starts_with("[unused")
+            && tokenizer.encode(&**piece, false).is_ok_and(|it| !it.get_ids().contains(id))
+    };
+    Ok(tokenizer.get_vocab(false).into_iter().filter(is_unused).map(|(_, id)| id).collect())
+}
+
 /// With so few steps, it pays to cut the largest weights short for the sake of finer steps for the rest.
 fn round(row: &mut [f32], bits: u8) {
     let largest = row.iter().fold(0.0, |largest, it| it.abs().max(largest));
@@ -73,5 +100,22 @@ fn round(row: &mut [f32], bits: u8) {
     };
     if let Some((_, best)) = CUTS.map(cut_at).into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
         row.copy_from_slice(&best);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::system::bundles::OPEN;
+
+    #[test]
+    fn only_placeholders_that_no_text_gives_are_unused() {
+        let json = OPEN.file("minilm/tokenizer.json").unwrap();
+        assert_eq!(unused_pieces(json).unwrap(), (1..100).chain(104..999).collect());
+
+        let mut taught = read_tokenizer(json).unwrap();
+        let _ = taught.add_tokens([tokenizers::AddedToken::from("[unused0]", false)]);
+        let unused = unused_pieces(taught.to_string(false).unwrap().as_bytes()).unwrap();
+        assert_eq!(unused.first(), Some(&2));
     }
 }

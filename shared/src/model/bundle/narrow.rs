@@ -16,17 +16,22 @@ pub(super) fn plane_name(matrix: &str, width: u8) -> String {
     format!("{matrix}.bits{width}")
 }
 
-/// The same matrix in the fewest bits that hold it, if those are under eight.
+/// The same matrix with each row in the fewest bits that hold it, and the most of those, if all are under eight.
 pub(super) fn without_loss(values: &[f32], columns: usize) -> Option<(u8, Int8Matrix)> {
-    let holds = |&bits: &u8| {
-        values.chunks(columns).all(|row| {
-            let Int8Matrix { values, scales } = Int8Matrix::in_bits(row, columns, bits);
-            let steps = row.iter().map(|value| value / scales[0]);
-            steps.zip(values).all(|(exact, rounded)| (exact - f32::from(rounded)).abs() < 1e-3)
-        })
-    };
-    let bits = NARROW_BITS.filter(|_| columns.is_multiple_of(8)).find(holds)?;
-    Some((bits, Int8Matrix::in_bits(values, columns, bits)))
+    let (mut most, mut matrix) = (0, Int8Matrix { values: Vec::new(), scales: Vec::new() });
+    for row in values.chunks(columns) {
+        let holds = |(_, rounded): &(u8, Int8Matrix)| {
+            let steps = row.iter().map(|value| value / rounded.scales[0]);
+            steps.zip(&rounded.values).all(|(exact, &it)| (exact - f32::from(it)).abs() < 1e-3)
+        };
+        let widths = NARROW_BITS.filter(|_| columns.is_multiple_of(8));
+        let (bits, rounded) =
+            widths.map(|bits| (bits, Int8Matrix::in_bits(row, columns, bits))).find(holds)?;
+        most = bits.max(most);
+        matrix.values.extend(rounded.values);
+        matrix.scales.extend(rounded.scales);
+    }
+    Some((most, matrix))
 }
 
 /// Each plane's width and bytes. A row of N bytes has its first N weights in their lowest bits, the next N above those, and so on.
@@ -88,5 +93,14 @@ mod tests {
             assert_eq!(stored, exact.len() * usize::from(bits));
             assert_eq!(unpack(&planes, [3, 32]), rounded.values);
         }
+    }
+
+    #[test]
+    fn a_coarser_row_keeps_its_small_numbers_among_finer_ones() {
+        let exact = Vec::from_iter((0..32).map(|at| (at as f32 * 0.7).sin()));
+        let rows = [4, 5].map(|bits| Int8Matrix::in_bits(&exact, 32, bits));
+        let values = rows.each_ref().map(|it| it.dequantize_rows(0..1)).concat();
+        let (bits, matrix) = without_loss(&values, 32).unwrap();
+        assert_eq!((bits, matrix.values), (5, rows.map(|it| it.values).concat()));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::validation_prose::ValidationProse;
 use crate::data::corpus::{Corpus, Split};
@@ -29,6 +29,9 @@ pub struct Shrink {
     /// For the table of word pieces, from 4 to 8
     #[arg(long, default_value_t = 5, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=8))]
     word_bits: u8,
+    /// Give four bits to the word pieces from this id on, since vocabularies list the rare ones last
+    #[arg(long, value_name = "ID")]
+    rare_from: Option<usize>,
     /// The new bundle's folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -39,6 +42,10 @@ pub struct Shrink {
 
 impl Shrink {
     pub fn run(self) -> Result<()> {
+        ensure!(
+            self.rare_from.is_none() || self.word_bits < 8,
+            "--rare-from needs --word-bits under 8"
+        );
         files::expect_free(&self.out)?;
         let mut bundle = Bundle::read(&Model::Folder(self.bundle.clone()))?;
         let (manifest, prose) = (&mut bundle.manifest, self.prose.rows()?);
@@ -49,7 +56,7 @@ impl Shrink {
             manifest.version = version;
         }
         let rows = self.corpus.training(Split::of_bundle(manifest)?)?.validation;
-        let bits = Bits { layers: self.bits, words: self.word_bits };
+        let bits = Bits { layers: self.bits, words: self.word_bits, rare_from: self.rare_from };
         shrink(&bundle, &bits, &Validation::new(rows, prose, &origins))
             .with_context(|| format!("cannot shrink {}", self.bundle.display()))?
             .write(&self.out)
