@@ -37,6 +37,24 @@ fn a_larger_member_reads_only_what_the_first_has_doubts_about() {
 }
 
 #[test]
+fn a_member_with_two_votes_counts_as_two_members_would() {
+    let (scratch, run, quick) = (Scratch::new(), fixture("run-2"), fixture("bundle-1"));
+    let export = ["export", &run, "--joins", &quick, "--data", &corpus(), "--out", "both"];
+    scratch.run(&[&export[..], &["--votes", "2"]].concat()).exits(0);
+    let both = scratch.path("both").to_str().unwrap().to_owned();
+    let weighted = scores(&both, &["--every-layer"]);
+
+    let mut manifest: Value = serde_json::from_str(&scratch.read("both/manifest.json")).unwrap();
+    assert_eq!(manifest["members"][1]["votes"].take(), 2);
+    scratch.write("both/manifest.json", manifest.to_string());
+    assert_ne!(scores(&both, &["--every-layer"]), weighted);
+    let members = manifest["members"].as_array_mut().unwrap();
+    members.push(members[1].clone());
+    scratch.write("both/manifest.json", manifest.to_string());
+    assert_eq!(scores(&both, &["--every-layer"]), weighted);
+}
+
+#[test]
 fn bundle_4_scores_as_when_it_was_written() {
     let manifest = fs::read(fixture("bundle-4/manifest.json")).unwrap();
     let manifest: Value = serde_json::from_slice(&manifest).unwrap();

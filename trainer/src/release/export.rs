@@ -1,5 +1,6 @@
 //! Quantizes finished runs, and calibrates them as one bundle.
 
+use std::num::NonZeroU8;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -29,6 +30,8 @@ pub struct Wishes {
     pub version: String,
     /// A quick model for the runs to join.
     pub joins: Option<Model>,
+    /// How many times each run then counts, if more than once.
+    pub votes: Option<NonZeroU8>,
 }
 
 /// `prose` is more validation, which may be empty. `labels` is its file, unless the runs name that.
@@ -88,7 +91,7 @@ pub fn write_bundle(
         );
     }
     if let Some(first) = &mut first {
-        raw = first.lead(&mut bundle, rows, &raw)?;
+        raw = first.lead(&mut bundle, rows, &raw, wishes.votes)?;
     }
 
     let manifest = &mut bundle.manifest;

@@ -1,7 +1,9 @@
 //! Makes a thorough bundle: a quick model, and larger members that join it where it has doubts.
 
+use std::num::NonZeroU8;
+
 use anyhow::{Result, ensure};
-use eyelevel_core::bundle::Manifest;
+use eyelevel_core::bundle::{Manifest, Member};
 use eyelevel_core::{Scores, Sensitivity};
 
 use super::bundle::Bundle;
@@ -36,13 +38,14 @@ impl First {
         larger: &mut Bundle,
         rows: &[Row],
         raw: &[Scores],
+        votes: Option<NonZeroU8>,
     ) -> Result<Vec<Scores>> {
         let own = &self.bundle.manifest.members;
         self.scores = scoring::score(&self.bundle.uncalibrated(own)?, rows)?;
         let members = &mut larger.manifest.members;
-        let mut by_member = vec![raw.to_vec(); members.len()];
-        by_member.push(self.scores.clone());
-        members.iter_mut().for_each(|member| member.joins_from = Some(0.0));
+        members.iter_mut().for_each(|it| (it.joins_from, it.votes) = (Some(0.0), votes));
+        let mut by_member = vec![raw.to_vec(); members.iter().map(Member::vote_count).sum()];
+        by_member.extend(vec![self.scores.clone(); own[0].vote_count()]);
         members.insert(0, own[0].clone());
         larger.contents.append(&mut self.bundle.contents);
         Ok(Scores::mean_by_paragraph(&by_member))

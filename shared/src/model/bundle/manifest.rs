@@ -1,6 +1,7 @@
 //! A bundle's `manifest.json`.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroU8;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -88,6 +89,9 @@ pub struct Member {
     /// If there is one, it reads only the paragraphs that the first member gives this uncalibrated score or more.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub joins_from: Option<f32>,
+    /// How many times it counts in the average, if more than once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub votes: Option<NonZeroU8>,
 }
 
 impl Member {
@@ -103,6 +107,7 @@ impl Member {
             exits: None,
             decisions: None,
             joins_from: None,
+            votes: None,
         }
     }
 
@@ -114,6 +119,11 @@ impl Member {
         };
         let mut more_weights: Vec<_> = (1..).zip(parts).map(entry).collect();
         Self { weights: more_weights.remove(0), more_weights, ..self }
+    }
+
+    /// How many times it counts in the average.
+    pub fn vote_count(&self) -> usize {
+        self.votes.map_or(1, |votes| votes.get().into())
     }
 
     /// The files that hold its weights, in order.
@@ -219,7 +229,7 @@ impl Manifest {
         thresholds: Thresholds,
     ) -> Self {
         let format_of = |it: &Member| match it.decisions {
-            _ if it.joins_from.is_some() => 4,
+            _ if it.joins_from.is_some() || it.votes.is_some() => 4,
             Some(_) => 3,
             None if it.architecture.head.sentences || !it.more_weights.is_empty() => 2,
             None => 1,

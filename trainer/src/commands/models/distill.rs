@@ -55,7 +55,7 @@ impl Distill {
             &training.corpus,
             prose,
             None,
-            Wishes { accepts_loss: false, name, version, joins: None },
+            Wishes { accepts_loss: false, name, version, joins: None, votes: None },
             &bundle,
         )?;
         Ok(ExitCode::SUCCESS)

@@ -1,5 +1,6 @@
 //! `eyelevel export`.
 
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -25,6 +26,9 @@ pub struct Export {
     /// Make a thorough bundle: this quick model reads first, and the runs join it on all but plainly clean paragraphs
     #[arg(long, value_name = "open|research|DIR")]
     joins: Option<PathBuf>,
+    /// How many times each run counts in the average, where the quick model counts once [default: 1]
+    #[arg(long, value_name = "N", requires = "joins")]
+    votes: Option<NonZeroU8>,
     /// The bundle's folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -43,6 +47,7 @@ impl Export {
     pub fn run(self) -> Result<()> {
         files::expect_free(&self.out)?;
         let wishes = Wishes {
+            votes: self.votes,
             accepts_loss: self.accept_loss,
             name: self.name,
             version: self.model_version,
