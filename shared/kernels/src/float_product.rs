@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wide::f32x4;
+
 use super::bf16;
 use super::simd::{Line, MOST_ROWS, Simd, Tile, vectorized, with_simd};
 #[cfg(target_arch = "x86_64")]
@@ -176,10 +178,19 @@ fn interleave(source: &[f32], stride: usize, panel: &mut [f32], width: usize) {
     let done = panel.len() / width / BLOCK * BLOCK;
     let (blocks, rest) = panel.split_at_mut(done * width);
     for (index, block) in blocks.chunks_exact_mut(BLOCK * width).enumerate() {
-        for run in 0..width {
-            let from = &source[run * stride + index * BLOCK..][..BLOCK];
-            for step in 0..BLOCK {
-                block[step * width + run] = from[step];
+        let from = |run: usize| &source[run * stride + index * BLOCK..][..BLOCK];
+        for run in (0..width / 4 * 4).step_by(4) {
+            let runs = [from(run), from(run + 1), from(run + 2), from(run + 3)];
+            for step in (0..BLOCK).step_by(4) {
+                let square = runs.map(|run| f32x4::from_array(run[step..].as_chunks().0[0]));
+                for (step, four) in (step..).zip(f32x4::transpose(square)) {
+                    block[step * width + run..][..4].copy_from_slice(&four.to_array());
+                }
+            }
+        }
+        for run in width / 4 * 4..width {
+            for (step, &value) in from(run).iter().enumerate() {
+                block[step * width + run] = value;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use eyelevel_kernels::{Int16Panels, Panels, View};
+use eyelevel_kernels::{Int16Panels, Panels, View, vectorized};
 use rayon::prelude::*;
 
 use super::buffer::Buffer;
@@ -76,7 +76,15 @@ pub fn product<B: Host>(
                         _ => strip.floats.multiply(&packed.floats, rows, start > 0),
                     }
                     if let (0, Some(bias)) = (start, bias) {
-                        out.iter_mut().for_each(|row| add_to(row, &bias[own.clone()]));
+                        let bias = &bias[own.clone()];
+                        vectorized(
+                            #[inline(always)]
+                            || {
+                                for row in out {
+                                    add_to(row, bias);
+                                }
+                            },
+                        );
                     }
                 }
             });
