@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use eyelevel_core::bundle::{dequantize, sha256_hex};
+use burn_core::tensor::{Device, read_sync};
+use eyelevel_core::bundle::{FileEntry, Manifest, dequantize, sha256_hex};
+use eyelevel_core::text::Canonical;
+use eyelevel_core::{Batching, Checker, Error};
 use serde_json::{Value, json};
 
 use crate::serve::Server;
@@ -43,6 +46,15 @@ fn a_member_with_two_votes_counts_as_two_members_would() {
     scratch.run(&[&export[..], &["--votes", "2"]].concat()).exits(0);
     let both = scratch.path("both").to_str().unwrap().to_owned();
     let weighted = scores(&both, &["--every-layer"]);
+
+    // A device that pads is tested against the manifest's probes before each new shape.
+    let read = |path: &str| fs::read(format!("{both}/{path}")).unwrap();
+    let (manifest, file) =
+        (Manifest::from_json(&read(Manifest::FILE)).unwrap(), |it: &FileEntry| {
+            Ok::<_, Error>(read(&it.path))
+        });
+    let padding = Checker::on_device(manifest, file, &Device::flex(), Batching::Bucketed).unwrap();
+    read_sync(padding.score(&[Canonical::new(FLAGGED)])).unwrap();
 
     let mut manifest: Value = serde_json::from_str(&scratch.read("both/manifest.json")).unwrap();
     assert_eq!(manifest["members"][1]["votes"].take(), 2);

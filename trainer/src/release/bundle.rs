@@ -47,11 +47,8 @@ pub fn member(
 impl Bundle {
     pub fn read(model: &Model) -> Result<Self> {
         let manifest = Manifest::from_json(&model.file(Manifest::FILE)?)?;
-        let verified = |file: &FileEntry| {
-            let contents = model.file(&file.path)?.into_owned();
-            file.verify(&contents)?;
-            Ok((file.path.clone(), contents))
-        };
+        let verified =
+            |file: &FileEntry| Ok((file.path.clone(), model.verified(file)?.into_owned()));
         Ok(Self { contents: manifest.files().map(verified).collect::<Result<_>>()?, manifest })
     }
 

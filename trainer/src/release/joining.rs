@@ -3,7 +3,7 @@
 use std::num::NonZeroU8;
 
 use anyhow::{Result, ensure};
-use eyelevel_core::bundle::{Manifest, Member};
+use eyelevel_core::bundle::Manifest;
 use eyelevel_core::{Scores, Sensitivity};
 
 use super::bundle::Bundle;
@@ -44,8 +44,8 @@ impl First {
         self.scores = scoring::score(&self.bundle.uncalibrated(own)?, rows)?;
         let members = &mut larger.manifest.members;
         members.iter_mut().for_each(|it| (it.joins_from, it.votes) = (Some(0.0), votes));
-        let mut by_member = vec![raw.to_vec(); members.iter().map(Member::vote_count).sum()];
-        by_member.extend(vec![self.scores.clone(); own[0].vote_count()]);
+        let mut by_member = Vec::from_iter(members.iter().flat_map(|it| it.cast(raw.to_vec())));
+        by_member.extend(own[0].cast(self.scores.clone()));
         members.insert(0, own[0].clone());
         larger.contents.append(&mut self.bundle.contents);
         Ok(Scores::mean_by_paragraph(&by_member))

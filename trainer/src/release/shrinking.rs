@@ -40,9 +40,11 @@ pub fn shrink(whole: &Bundle, bits: &Bits, validation: &Validation) -> Result<Bu
     );
     let mut weights = dequantize(&member.weights.path, &whole.weights(member)?)?;
     let tokenizer = whole.contents[&member.tokenizer.path].clone();
-    if let Some(Array { shape, values }) = weights.0.get_mut(WORDS) {
+    if let Some(Array { shape, values }) = weights.0.get_mut(WORDS)
+        && let [_, columns @ (1..)] = shape[..]
+    {
         let unused = unused_pieces(&tokenizer)?;
-        let rows = (0..).zip(values.chunks_mut(shape[shape.len() - 1]));
+        let rows = (0..).zip(values.chunks_mut(columns));
         rows.filter(|(id, _)| unused.contains(id)).for_each(|(_, row)| row.fill(0.0));
     }
     for (name, Array { shape, values }) in &mut weights.0 {
@@ -51,7 +53,7 @@ pub fn shrink(whole: &Bundle, bits: &Bits, validation: &Validation) -> Result<Bu
             _ if name == WORDS => (bits.words, bits.rare_from),
             _ => continue,
         };
-        if let (&[_, columns], ..8) = (&shape[..], bits) {
+        if let (&[_, columns @ (1..)], ..8) = (&shape[..], bits) {
             values.par_chunks_mut(columns).enumerate().for_each(|(at, row)| {
                 round(
                     row,

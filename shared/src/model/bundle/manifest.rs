@@ -121,9 +121,9 @@ impl Member {
         Self { weights: more_weights.remove(0), more_weights, ..self }
     }
 
-    /// How many times it counts in the average.
-    pub fn vote_count(&self) -> usize {
-        self.votes.map_or(1, |votes| votes.get().into())
+    /// Its scores, as many times as they count in the average.
+    pub fn cast<T: Clone>(&self, scores: T) -> impl Iterator<Item = T> + use<T> {
+        std::iter::repeat_n(scores, self.votes.map_or(1, |votes| votes.get().into()))
     }
 
     /// The files that hold its weights, in order.

@@ -76,8 +76,8 @@ impl Checker {
 
         if let Some((_, (text, score, words))) = fitting.pop_last() {
             let mut by_member = Vec::new();
-            for member in &self.members {
-                by_member.push(member.score_in_shape(&text, shape).await?);
+            for (scorer, member) in self.members.iter().zip(&self.manifest.members) {
+                by_member.extend(member.cast(scorer.score_in_shape(&text, shape).await?));
             }
             for mean in Scores::mean_by_paragraph(&by_member) {
                 self.expect_words(score, words, &self.manifest.calibration.apply(mean))?;

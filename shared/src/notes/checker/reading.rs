@@ -47,7 +47,7 @@ impl Checker {
             for (at, scores) in
                 wanted.into_iter().zip(scorer.score_with_exits(&texts, &[], exits).await?)
             {
-                read[at].0.extend(std::iter::repeat_n(scores, member.vote_count()));
+                read[at].0.extend(member.cast(scores));
             }
         }
         let mean = |(by_member, is_final): (Vec<Scores>, bool)| {

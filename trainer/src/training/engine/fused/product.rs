@@ -1,6 +1,7 @@
 //! Large matrix products, over all cores.
 
 use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
 use eyelevel_kernels::{Int16Panels, Panels, View, vectorized};
 use rayon::prelude::*;
@@ -15,8 +16,10 @@ const COLUMNS: usize = 64;
 /// The left factor is packed in strips of this many rows: whole tiles on every instruction set.
 const ROWS: usize = 192;
 
+/// Strips that earlier products have finished with, on whichever thread.
+static LEFT: Mutex<Vec<Vec<Factor>>> = Mutex::new(Vec::new());
+
 thread_local! {
-    static LEFT: RefCell<Vec<Factor>> = RefCell::default();
     static RIGHT: RefCell<Factor> = RefCell::default();
 }
 
@@ -43,7 +46,8 @@ pub fn product<B: Host>(
         blocks.iter_mut().zip(row.chunks_mut(width)).for_each(|(block, part)| block.push(part));
     }
 
-    let mut buffers = LEFT.take();
+    let spare = || LEFT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut buffers = spare().pop().unwrap_or_default();
     buffers.resize_with(buffers.len().max(rows.div_ceil(ROWS)), Factor::default);
     let strips = &mut buffers[..rows.div_ceil(ROWS)];
     let even_depth = depth.div_ceil(depth.div_ceil(DEPTH));
@@ -90,7 +94,7 @@ pub fn product<B: Host>(
             });
         });
     }
-    LEFT.set(buffers);
+    spare().push(buffers);
     output
 }
 
