@@ -9,6 +9,7 @@ pub mod network;
 #[cfg(feature = "model")]
 pub mod scorer;
 mod scores;
+#[cfg(feature = "model")]
 mod threads;
 mod thresholds;
 #[cfg(feature = "model")]
@@ -19,6 +20,7 @@ pub use architecture::{Architecture, Capsules, EncoderConfig, HeadConfig, Order,
 pub use category::{Category, PerCategory};
 pub use error::{Error, Result};
 pub use scores::{Calibration, Platt, Scores, SentenceScores, logit, sigmoid};
+#[cfg(feature = "model")]
 pub(crate) use threads::side_by_side;
 pub use thresholds::{PclThresholds, Sensitivity, Thresholds};
 pub use versioned::from_versioned_json;
