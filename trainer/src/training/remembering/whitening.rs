@@ -5,7 +5,7 @@ use eyelevel_core::bundle::Likeness;
 /// Added to each variance, as a share of their mean, so that rounding does not count as meaning.
 const FLOOR: f64 = 0.03;
 /// Chosen on validation, as the widest reach that passes the trials. At 0.3, forty dismissals cost a fifth of the clear cases.
-const UNRELATED: f32 = 0.45;
+const UNRELATED: f32 = 0.47;
 
 /// There must be a state.
 pub fn likeness(states: &[&[f32]]) -> Likeness {
